@@ -1,0 +1,12 @@
+import { defineApp } from "slopenet/app";
+
+declare const BTN1: { read(): boolean };
+
+export default defineApp({
+  input: () => (BTN1.read() ? 1 : 0),
+  wave: {
+    up: (board) => board.input,
+    fold: (a, b) => a + b,
+  },
+  led: (board) => board.result > 0,
+});

@@ -1,0 +1,106 @@
+/** From `--app FILE|NAME` to a program that the host can run and the build can bundle. */
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, extname, join, relative } from "node:path";
+import { createContext, runInContext } from "node:vm";
+import { crc32 } from "node:zlib";
+import type { Plugin } from "esbuild";
+import { checkedApp, type Program } from "../../../src/apps/program.ts";
+import { InputError } from "../../../src/errors.ts";
+import { PACKAGE_ROOT } from "../../../src/package-root.ts";
+import { printable } from "../../../src/text.ts";
+import { describeFailure } from "../../format/app-lines.ts";
+import { bundleForEspruino } from "../bundle.ts";
+import { PRELUDE, withLineMarks } from "./lines.ts";
+
+const BUILT_IN = join(PACKAGE_ROOT, "firmware", "apps");
+const API = join(PACKAGE_ROOT, "src", "apps", "app.ts");
+/** Far more than fits a board. */
+const MAX_SOURCE_BYTES = 1_000_000;
+const TRIAL_MS = 2000;
+
+export interface BuiltApp extends Program {
+  /** A script that leaves the app in `SN_APP`, with its lines marked. */
+  readonly code: string;
+  /** By number, from the app's own folder. */
+  readonly files: readonly string[];
+}
+
+export function builtInApps(): string[] {
+  return readdirSync(BUILT_IN).map((file) => basename(file, ".ts"));
+}
+
+function fileOf(spec: string): string {
+  const file = builtInApps().includes(spec) ? join(BUILT_IN, `${spec}.ts`) : spec;
+  const problem = !existsSync(file)
+    ? "there is no such app or file"
+    : !/^\.[mc]?[jt]s$/i.test(extname(file)) || !statSync(file).isFile()
+      ? "it is not a .ts or .js file"
+      : statSync(file).size > MAX_SOURCE_BYTES && "it is larger than any board's Storage";
+  if (!problem) return realpathSync(file);
+  throw new InputError(
+    `${problem}. Give a TypeScript file, or one of ${builtInApps().join(", ")}.`,
+  );
+}
+
+/** @param files where to list the files as they are marked; without it none is */
+function sources(entry: string, files?: string[]): Plugin {
+  return {
+    name: "app",
+    setup(build) {
+      build.onResolve({ filter: /./ }, ({ path, kind }) => {
+        if (kind === "entry-point") return { path: "entry", namespace: "app" };
+        if (path === "slopenet:app-file") return { path: entry };
+        return path === "slopenet/app" ? { path: API } : undefined;
+      });
+      build.onLoad({ filter: /./, namespace: "app" }, () => ({
+        contents: 'import * as file from "slopenet:app-file"; SN_APP = file.default;',
+      }));
+      build.onLoad({ filter: /\.[mc]?[jtJT][sS]$/ }, async ({ path }) => {
+        const source = readFileSync(path, "utf8");
+        const loader = /ts$/i.test(path) ? "ts" : "js";
+        if (!files || path === API) return { contents: source, loader };
+        const name = relative(dirname(entry), path).replaceAll("\\", "/");
+        // Files load in any order, so the first build lists them and the second numbers them.
+        if (!files.includes(name)) files.push(name);
+        return { contents: await withLineMarks(source, loader, files.indexOf(name)) };
+      });
+    },
+  };
+}
+
+function evaluated(code: string, files: readonly string[]): Omit<Program, "name" | "id"> {
+  const context = createContext({ checkedApp });
+  const describeError = (thrown: unknown): string =>
+    printable(describeFailure(files, context.SN_LINE, String(thrown)));
+  try {
+    const script = `${PRELUDE}var SN_APP;${code};checkedApp(SN_APP)`;
+    const checked: ReturnType<typeof checkedApp> = runInContext(script, context, {
+      timeout: TRIAL_MS,
+    });
+    return { ...checked, describeError };
+  } catch (thrown) {
+    if (thrown instanceof InputError) throw thrown;
+    throw new InputError(
+      `${describeError(thrown)}. The file's top level also runs on the host, so use the board's own objects in \`setup\` or \`input\`.`,
+    );
+  }
+}
+
+/** @throws InputError with the place in the source, where there is one */
+export async function loadApp(spec: string): Promise<BuiltApp> {
+  try {
+    const entry = fileOf(spec);
+    const bundle = (files?: string[]): Promise<string> =>
+      bundleForEspruino({ entry: basename(entry), plugins: [sources(entry, files)] });
+    // Unmarked first, so that whatever is refused is placed exactly.
+    const plain = await bundle();
+    const files: string[] = [];
+    await bundle(files);
+    const code = await bundle(files.sort());
+    const name = builtInApps().includes(spec) ? spec : basename(entry);
+    return { name, id: crc32(plain), code, files, ...evaluated(code, files) };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`The app "${printable(spec)}": ${error.message}`);
+  }
+}

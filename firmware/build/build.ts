@@ -1,0 +1,83 @@
+import { join } from "node:path";
+import type { Plugin } from "esbuild";
+import { PACKAGE_ROOT } from "../../src/package-root.ts";
+import type { Tables } from "../../src/tables/format.ts";
+import { generateTables } from "../../src/tables/generate.ts";
+import { appConstants, sizesOf } from "../format/app.ts";
+import type { Settings } from "../format/settings.ts";
+import { PRELUDE } from "./app/lines.ts";
+import type { BuiltApp } from "./app/load.ts";
+import { bundleForEspruino } from "./bundle.ts";
+
+export interface BuildOptions {
+  /** Used when the bundle is uploaded by anything but `slopenet flash`. */
+  readonly defaults: Settings;
+  /** Whether to build in the fault and trace hooks. */
+  readonly hooks: boolean;
+  readonly app?: BuiltApp;
+  /** These two let tests build firmware that is broken on purpose. */
+  readonly tables?: Tables;
+  readonly plugins?: readonly Plugin[];
+}
+
+/** Base64 is the shortest form that survives the console, and Espruino indexes its result in constant time. */
+function tablesModule(tables: Tables): string {
+  const lines = Object.entries(tables).map(([name, table]: [string, Tables[keyof Tables]]) => {
+    const base64 = Buffer.from(table.buffer).toString("base64");
+    return `export const ${name} = new ${table.constructor.name}(bytes("${base64}"));`;
+  });
+  return ["const bytes = (text) => E.toUint8Array(atob(text)).buffer;", ...lines].join("\n");
+}
+
+function appModule(app: BuiltApp | undefined): string {
+  const about = app && {
+    name: app.name,
+    id: app.id,
+    files: app.files,
+    restartEvery: app.shape.restartEvery,
+    ...sizesOf(app.shape),
+  };
+  const base64 = Buffer.from(JSON.stringify(about ?? null)).toString("base64");
+  return `export default SN_APP; export function describeApp() { return "${base64}"; }`;
+}
+
+function generatedModules(modules: Record<string, string>): Plugin {
+  return {
+    name: "generated",
+    setup(build) {
+      build.onResolve({ filter: /^slopenet:/ }, ({ path }) => ({
+        path,
+        namespace: "generated",
+        sideEffects: false,
+      }));
+      // Loading these allocates, so esbuild would keep them in a build that has no app.
+      build.onResolve({ filter: /\/(calls|waves)\.ts$/ }, ({ path, resolveDir }) => ({
+        path: join(resolveDir, path),
+        sideEffects: false,
+      }));
+      build.onLoad({ filter: /^/, namespace: "generated" }, ({ path }) => ({
+        contents: modules[path],
+      }));
+    },
+  };
+}
+
+/** The whole firmware, as one line of ASCII that Espruino can run. */
+export async function buildFirmware(options: BuildOptions): Promise<string> {
+  const { app } = options;
+  const constants = Object.entries(appConstants(app?.shape));
+  const generated = generatedModules({
+    "slopenet:tables": tablesModule(options.tables ?? generateTables()),
+    "slopenet:defaults": `export const defaults = () => (${JSON.stringify(options.defaults)});`,
+    "slopenet:user-app": appModule(app),
+  });
+  const runtime = await bundleForEspruino({
+    entry: join(PACKAGE_ROOT, "firmware", "runtime", "main.ts"),
+    define: {
+      HOOKS: String(options.hooks),
+      ...Object.fromEntries(constants.map(([name, value]) => [`APP.${name}`, String(value)])),
+    },
+    plugins: [generated, ...(options.plugins ?? [])],
+  });
+  return app ? `(function(){${PRELUDE}var SN_APP;${app.code}${runtime}})()` : runtime;
+}

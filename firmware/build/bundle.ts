@@ -1,0 +1,102 @@
+/** Turns TypeScript into one script for Espruino, or says why the board would get it wrong. */
+import { SourceMap } from "node:module";
+import { type BuildOptions, build, type Message, type Plugin } from "esbuild";
+import { InputError } from "../../src/errors.ts";
+import { counted, printable } from "../../src/text.ts";
+import { findTraps } from "./traps/find.ts";
+import type { Finding } from "./traps/program.ts";
+
+export interface BundleOptions {
+  entry: string;
+  define?: Record<string, string>;
+  plugins?: Plugin[];
+}
+
+/** Everything that shapes the output. */
+export const ESPRUINO_DIALECT = {
+  bundle: true,
+  format: "iife",
+  // Later targets let `**` and `async` through, and the minifier then adds `?.` and `||=`.
+  target: "es2015",
+  minify: true,
+  charset: "ascii",
+  legalComments: "none",
+  // Stands in for any tsconfig.json, which could add "use strict" or helpers for class fields.
+  tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
+  supported: {
+    // Rewritten as plain strings: Espruino garbles nested templates and ignores the escape in `\${`.
+    "template-literal": false,
+    // esbuild cannot rewrite the rest, so they become build errors instead of errors on the board.
+    "default-argument": false,
+    "rest-argument": false,
+    destructuring: false,
+    "array-spread": false,
+    generator: false,
+    "async-await": false,
+  },
+} satisfies BuildOptions;
+
+/**
+ * The check reads the output, not the source, because bundling and minifying make traps of their own.
+ *
+ * @throws InputError listing every problem, each with its place in the source
+ */
+export async function bundleForEspruino(options: BundleOptions): Promise<string> {
+  const { outputFiles } = await build({
+    ...ESPRUINO_DIALECT,
+    entryPoints: [options.entry],
+    define: options.define,
+    plugins: options.plugins,
+    absWorkingDir: process.cwd(),
+    // Never written. Its folder is the one that the source map's paths are relative to.
+    outfile: "bundle.js",
+    write: false,
+    sourcemap: "external",
+    sourcesContent: false,
+    logLevel: "silent",
+  }).catch((error: Error & { errors?: Message[] }) => {
+    throw error.errors ? refusal(options.entry, error.errors.map(describeBuildError)) : error;
+  });
+  const output = (suffix: string): string =>
+    outputFiles.find((file) => file.path.endsWith(suffix))?.text ?? "";
+
+  const code = output(".js").trimEnd();
+  const findings = findTraps(code);
+  if (findings.length === 0) return code;
+  const map = new SourceMap(JSON.parse(output(".js.map")));
+  throw refusal(options.entry, describeFindings(findings, map));
+}
+
+function describeBuildError({ location, text }: Message): string {
+  const place = location ? `${location.file}:${location.line}:${location.column + 1}: ` : "";
+  const syntax = /^Transforming (.+) to the configured target environment/.exec(text)?.[1];
+  if (syntax) return `${place}Espruino cannot run ${syntax}. Use the ES5 equivalent.`;
+  const builtIn = /^Could not resolve ("[A-Z]\w*")$/.exec(text)?.[1];
+  const hint = builtIn
+    ? `. For a module built into the board, write global.require(${builtIn}).`
+    : "";
+  return place + text + hint;
+}
+
+function describeFindings(findings: Finding[], map: SourceMap): string[] {
+  const placed: string[] = [];
+  const unplaced: string[] = [];
+  for (const { node, problem, remedy } of findings) {
+    const start = node.loc?.start ?? { line: 1, column: 0 };
+    const origin = map.findEntry(start.line - 1, start.column);
+    if ("originalSource" in origin && origin.originalSource) {
+      const place = `${origin.originalSource}:${origin.originalLine + 1}:${origin.originalColumn + 1}`;
+      placed.push(`${place}: ${problem} ${remedy}`);
+    } else {
+      unplaced.push(`In code that esbuild adds: ${problem} ${remedy}`);
+    }
+  }
+  // A trap in one of esbuild's helpers mostly echoes one in the source, which is the one to fix.
+  return placed.length > 0 ? placed : unplaced;
+}
+
+function refusal(entry: string, problems: string[]): InputError {
+  const lines = [...new Set(problems)].map((problem) => `  ${problem}`);
+  const heading = `Cannot build ${entry} for Espruino (${counted(lines.length, "problem")}):`;
+  return new InputError([heading, ...lines].map(printable).join("\n"));
+}

@@ -1,0 +1,102 @@
+/** How an app's state and views lie in registers, records and frames. */
+import type { Shape } from "../../src/apps/program.ts";
+import type { AppState, AppView, Words } from "../../src/apps/state.ts";
+import { Control, Field } from "./app-control.ts";
+import { Frame } from "./frame.ts";
+import { Size } from "./registers.ts";
+
+/** Sizes, in words. A board reports them, so the host can read its records without the app's file. */
+export interface AppSizes {
+  readonly down: number;
+  readonly up: number;
+  readonly state: number;
+  readonly inherits: boolean;
+}
+
+/**
+ * A state is: control, input, down, up, result, two banks, kept, and what is handed to each port.
+ * A view is: control, down, up or result, and the two banks. A frame carries it before its CRC.
+ */
+export function appLayout({ down, up, state, inherits }: AppSizes) {
+  const banksAt = 2 + down + 2 * up;
+  const viewWords = 1 + down + up + 2 * state;
+  const frameBytes = Frame.Bytes + 4 * viewWords;
+  const fillMask = 2 ** Math.ceil(Math.log2(frameBytes)) - 1;
+  return {
+    upAt: 2 + down,
+    resultAt: 2 + down + up,
+    banksAt,
+    keptAt: banksAt + 2 * state,
+    handedAt: banksAt + 3 * state,
+    handedWords: inherits ? down : 0,
+    viewWords,
+    /** Bounds a corrupt count of the bytes in a receive buffer, which grows to match. */
+    fillMask,
+    bufferWords: Size.BufferWords + (fillMask - 15) / 4,
+  };
+}
+
+/** The firmware's `APP`, which the build turns into constants. */
+export function appConstants(shape: Shape | undefined) {
+  const sizes = shape ? sizesOf(shape) : { down: 0, up: 0, state: 0, inherits: false };
+  const listed = (payload: "down" | "up" | "state"): number =>
+    shape?.[payload].list ? sizes[payload] : 0;
+  return {
+    ...sizes,
+    ...appLayout(sizes),
+    ...(!shape && { viewWords: 0, fillMask: 15, bufferWords: Size.BufferWords }),
+    on: shape !== undefined,
+    /** The length of a payload that is a list, and 0 for a number. */
+    downList: listed("down"),
+    upList: listed("up"),
+    stateList: listed("state"),
+    restartEvery: shape?.restartEvery ?? 0,
+  };
+}
+
+export function sizesOf({ down, up, state, inherits }: Shape): AppSizes {
+  return { down: down.words, up: up.words, state: state.words, inherits };
+}
+
+/** The state and every port's view, which a trace record holds after the election's words. */
+export function appWords(sizes: AppSizes, ports: number): number {
+  const { handedAt, handedWords, viewWords } = appLayout(sizes);
+  return handedAt + ports * (handedWords + viewWords);
+}
+
+export function decodeApp(
+  sizes: AppSizes,
+  ports: number,
+  words: readonly number[],
+): { state: AppState; views: AppView[] } {
+  let at = 0;
+  const take = (count: number): Words => {
+    at += count;
+    return words.slice(at - count, at);
+  };
+  const banks = (): [Words, Words] => [take(sizes.state), take(sizes.state)];
+  const flags = (control: number): Pick<AppState, "phase" | "parity" | "restart"> => ({
+    phase: (["C", "B", "F", "C"] as const)[control & Control.Phase],
+    parity: control & Control.Parity ? 1 : 0,
+    restart: (control & Control.Restart) !== 0,
+  });
+  const [control, input] = take(2);
+  const state: AppState = {
+    ...flags(control),
+    parent: ((control >> Field.ParentShift) & 15) - 1,
+    clock: (control >> Field.ClockShift) & Field.ClockMask,
+    input,
+    down: take(sizes.down),
+    up: take(sizes.up),
+    result: take(sizes.up),
+    banks: banks(),
+    kept: take(sizes.state),
+    handed: Array.from({ length: sizes.inherits ? ports : 0 }, () => take(sizes.down)),
+  };
+  const views = Array.from({ length: ports }, (): AppView => {
+    const [seen] = take(1);
+    const child = (seen & Control.Child) !== 0;
+    return { ...flags(seen), child, down: take(sizes.down), fold: take(sizes.up), banks: banks() };
+  });
+  return { state, views };
+}

@@ -1,0 +1,19 @@
+/**
+ * A link frame is three little-endian words:
+ *
+ *     sync (8 bits) | turn counter (7) | "I hear you" (1) | tag (16)
+ *     state byte (8) | height (16) | stamp (8)
+ *     CRC-32 of the first two
+ */
+export enum Frame {
+  Bytes = 12,
+  Sync = 0xa5,
+  HearsYou = 0x8000,
+  /** Turn counters count modulo this. */
+  Turns = 127,
+  /** The CRC-32 of any message followed by its own CRC-32. */
+  Residue = 0x2144df1c,
+  /** A port is heard for this many T after a valid frame. */
+  DeadTicks = 16,
+  Baud = 115200,
+}

@@ -1,0 +1,11 @@
+/** All that differs between board types. A bundle has defaults; the loader may override them. */
+export interface Settings {
+  /** `process.env.BOARD`. The firmware drives no pin of any other type. */
+  readonly board: string;
+  readonly console: string;
+  /** Device names and their `setup` options, in port order. */
+  readonly uarts: readonly (readonly [string, Readonly<Record<string, string>>])[];
+  readonly led?: string;
+  /** The link's T in milliseconds, which all boards of a network must share. */
+  readonly period: number;
+}

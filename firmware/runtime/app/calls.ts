@@ -1,0 +1,94 @@
+/** The app's registers, and calls into the user's functions that survive whatever those do. */
+import app from "slopenet:user-app";
+import type { Board, Learned, Payload } from "../../../src/apps/app.ts";
+import { ports } from "../board.ts";
+import { R, wordsAt } from "../memory.ts";
+
+export const viewsAt: number = APP.handedAt + ports * APP.handedWords;
+/** The app's registers come last: its count of waves, the host's input, and then `S`. */
+export const appWord: number = R.length - viewsAt - ports * APP.viewWords - 2;
+/** The state, then a view for each port. See format/app.ts. */
+export const S: Int32Array = wordsAt(appWord + 2, viewsAt + ports * APP.viewWords);
+
+export const board: { -readonly [Key in keyof Board]: Board[Key] } = {
+  isRoot: false,
+  depth: 0,
+  parentPort: -1,
+  input: 0,
+};
+
+/** The latest thing that the app threw, as its line's number and its text in base64. */
+export let failure: [number, string] | 0 = 0;
+
+/** Gives what `func` gives, or undefined if it throws. */
+export function attempt<A, B, Result>(
+  func: (a: A, b: B) => Result,
+  a: A,
+  b: B,
+): Result | undefined {
+  try {
+    return func(a, b);
+  } catch (thrown) {
+    failure = [SN_LINE, btoa(("" + thrown).substr(0, 100))];
+  }
+  return undefined;
+}
+
+/** @param list the payload's length, or 0 for a number */
+export function payloadAt(at: number, list: number): Payload {
+  if (!list) return S[at];
+  var words: number[] = [];
+  for (var i = 0; i < list; i++) words.push(S[at + i]);
+  return words;
+}
+
+/** Stores what a function gives. One that throws, or gives another shape, gives zeros. */
+export function compute<A, B>(
+  at: number,
+  list: number,
+  func: (a: A, b: B, board: Board) => Payload,
+  a: A,
+  b: B,
+): void {
+  try {
+    var value = func(a, b, board);
+    if (list ? !value || (value as number[]).length !== list : typeof value !== "number")
+      throw new Error("a payload must be " + (list ? "a list of " + list : "a number"));
+    if (list) S.set(value as number[], at);
+    else S[at] = value as number;
+  } catch (thrown) {
+    failure = [SN_LINE, btoa(("" + thrown).substr(0, 100))];
+    S.fill(0, at, at + (list || 1));
+  }
+}
+
+export function learned(): Learned<Payload, Payload, Payload> {
+  return {
+    isRoot: board.isRoot,
+    depth: board.depth,
+    parentPort: board.parentPort,
+    input: S[1],
+    down: (APP.down ? payloadAt(2, APP.downList) : undefined) as Payload,
+    result: (APP.up ? payloadAt(APP.resultAt, APP.upList) : undefined) as Payload,
+    state: (APP.state ? payloadAt(APP.keptAt, APP.stateList) : undefined) as Payload,
+  };
+}
+
+export function readInput(): number {
+  var value = app.input ? app.input() : 0;
+  if (value !== (value | 0)) throw new Error("input gave " + value + ", not a whole number");
+  return value;
+}
+
+function outputText(): string {
+  var seen = learned();
+  var text = JSON.stringify([app.output ? app.output(seen) : APP.up ? seen.result : seen.state]);
+  if (text.length > 202) throw new Error("output is over 200 characters");
+  return text;
+}
+
+/** For a poll: waves completed as a root, the input, the output, and any failure. */
+export function appStatus(): string {
+  var output = attempt(outputText, 0, 0) || "[null]";
+  return JSON.stringify([R[appWord], S[1], btoa(output), failure]);
+}

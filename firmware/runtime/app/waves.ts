@@ -1,0 +1,170 @@
+/** Waves on the tree, and the synchronizer, in place on the registers. src/apps/step.ts is the reference. */
+import app from "slopenet:user-app";
+import type { Payload, Synchronous, Wave } from "../../../src/apps/app.ts";
+import { Control, Field } from "../../format/app-control.ts";
+import { Mode, Reg } from "../../format/registers.ts";
+import { led, ports } from "../board.ts";
+import { R, views } from "../memory.ts";
+import {
+  appWord,
+  attempt,
+  board,
+  compute,
+  learned,
+  payloadAt,
+  readInput,
+  S,
+  viewsAt,
+} from "./calls.ts";
+
+const wave = app.wave as Required<Wave<Payload, Payload>>;
+const sync = app.sync as Synchronous<Payload>;
+
+export const ownsLed: boolean = !!app.led;
+
+function copy(from: number, to: number, words: number): void {
+  S.set(S.subarray(from, from + words), to);
+}
+
+function down(): Payload {
+  return (APP.down ? payloadAt(2, APP.downList) : undefined) as Payload;
+}
+
+/** @param children a bit for each child's port */
+function gather(children: number, handing: number): void {
+  compute(APP.upAt, APP.upList, wave.up, board, down());
+  for (var port = 0; children >> port; port++) {
+    if ((children >> port) & 1) {
+      if (APP.inherits && handing) {
+        compute(
+          APP.handedAt + port * APP.down,
+          APP.downList,
+          wave.inherit,
+          down(),
+          payloadAt(APP.upAt, APP.upList),
+        );
+      }
+      compute(
+        APP.upAt,
+        APP.upList,
+        wave.fold,
+        payloadAt(APP.upAt, APP.upList),
+        payloadAt(viewsAt + port * APP.viewWords + 1 + APP.down, APP.upList),
+      );
+    }
+  }
+}
+
+/** Gives the word at which the new state lies. */
+function synchronize(control: number, live: number): number {
+  var last = control & Control.Parity ? 0 : APP.state;
+  var next = APP.banksAt + APP.state - last;
+  var others: Payload[] = [];
+  if (control & Control.Restart) {
+    copy(APP.banksAt + last, APP.keptAt, APP.state);
+    compute(next, APP.stateList, sync.init, board, undefined);
+  } else {
+    for (var port = 0; port < ports; port++) {
+      if ((live >> port) & 1)
+        others.push(
+          payloadAt(viewsAt + port * APP.viewWords + 1 + APP.down + APP.up + last, APP.stateList),
+        );
+    }
+    compute(next, APP.stateList, sync.step, payloadAt(APP.banksAt + last, APP.stateList), others);
+  }
+  return next;
+}
+
+/** Enters phase B. Gives the control word without its phase and parent. */
+function broadcast(control: number, children: number, live: number): number {
+  var clock = (control >> Field.ClockShift) & Field.ClockMask;
+  var parentAt = viewsAt + board.parentPort * APP.viewWords;
+  var now: Payload | undefined;
+  S[1] = HOOKS && R[Reg.Mode] & Mode.Input ? R[appWord + 1] : attempt(readInput, 0, 0) || 0;
+  board.input = S[1];
+  if (board.isRoot) {
+    clock = clock + 1 < APP.restartEvery ? clock + 1 : 0;
+    control = (~control & Control.Parity) | (clock ? 0 : Control.Restart);
+    if (APP.down) compute(2, APP.downList, wave.down, board, undefined);
+  } else {
+    control = S[parentAt] & (Control.Parity | Control.Restart);
+    if (APP.down) copy(parentAt + 1, 2, APP.down);
+    if (APP.up) copy(parentAt + 1 + APP.down, APP.resultAt, APP.up);
+  }
+  if (APP.inherits) gather(children, 1);
+  if (APP.state) now = payloadAt(synchronize(control, live), APP.stateList);
+  if (app.led && led) led.write(!!attempt(app.led, learned(), now as Payload));
+  if (app.onWave) attempt(app.onWave, learned(), now as Payload);
+  return control | (clock << Field.ClockShift);
+}
+
+/** The app's part of an activation, after the election's has left `node`. */
+export function appStep(node: number, live: number): void {
+  var control = S[0];
+  var phase = control & Control.Phase;
+  var wasRoot = board.isRoot;
+  var root = !(node >>> 24);
+  var under = ((((node & 255) / 78) | 0) + 2) % 3;
+  var parent = -1;
+  var children = 0;
+  // A bit for each phase that some child is in.
+  var phases = 0;
+  var seen: number;
+  for (var port = 0; port < ports; port++) {
+    if ((live >> port) & 1) {
+      seen = S[viewsAt + port * APP.viewWords];
+      if (!root && parent < 0 && (((views[port] & 255) / 78) | 0) === under) parent = port;
+      else if (seen & Control.Child) {
+        children |= 1 << port;
+        phases |= 1 << ((seen & Control.Phase) % 3);
+      }
+    }
+  }
+  board.isRoot = root;
+  board.depth = (node >> 8) & 0xffff;
+  board.parentPort = parent;
+  board.input = S[1];
+  if (root !== wasRoot && app.onRoot) attempt(app.onRoot, root, board);
+
+  if (
+    !root &&
+    (parent < 0 || (S[viewsAt + parent * APP.viewWords] & Control.Phase) !== Control.B)
+  ) {
+    if (phase !== Control.F || !(phases & (1 << Control.B))) phase = 0;
+  } else if (phase === Control.F) {
+    if (root) phase = 0;
+  } else if (phase !== Control.B) {
+    if (phases < 2) {
+      phase = Control.B;
+      control = broadcast(control, children, live);
+    }
+  } else if (!(phases & ~(1 << Control.F))) {
+    phase = root ? 0 : Control.F;
+    if (APP.up) gather(children, 0);
+    if (root) {
+      if (APP.up) copy(APP.upAt, APP.resultAt, APP.up);
+      R[appWord]++;
+    }
+  }
+  S[0] = (control & ~0xf3) | phase | ((parent + 1) << Field.ParentShift);
+}
+
+/** Writes the view for `port` into a frame's words, after the election's two. */
+export function writeAppView(frame: Int32Array, port: number): void {
+  var child = ((S[0] >> Field.ParentShift) & 15) === port + 1;
+  var at = APP.inherits ? APP.handedAt + port * APP.down : 2;
+  frame[2] = (S[0] & 15) | (child ? Control.Child : 0);
+  if (APP.down) frame.set(S.subarray(at, at + APP.down), 3);
+  at = child ? APP.upAt : APP.resultAt;
+  if (APP.up) frame.set(S.subarray(at, at + APP.up), 3 + APP.down);
+  if (APP.state) frame.set(S.subarray(APP.banksAt, APP.keptAt), 3 + APP.down + APP.up);
+}
+
+/** Keeps the view in the frame at register `word`. */
+export function readAppView(word: number, port: number): void {
+  S.set(R.subarray(word + 2, word + 2 + APP.viewWords), viewsAt + port * APP.viewWords);
+}
+
+export function startApp(): void {
+  if (app.setup) attempt(app.setup, 0, 0);
+}

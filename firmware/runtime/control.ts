@@ -1,0 +1,47 @@
+/** The control channel: functions that the host calls on the console. A board prints only when asked. */
+import { describeApp } from "slopenet:user-app";
+import { Cause, Format, Reg } from "../format/registers.ts";
+import { appStatus, appWord } from "./app/calls.ts";
+import { now, ports } from "./board.ts";
+import { damage } from "./damage.ts";
+import { activate } from "./kernel.ts";
+import { bytesAt, R } from "./memory.ts";
+import { commit, noteChange } from "./node.ts";
+import { drain } from "./recorder.ts";
+import { reply } from "./reply.ts";
+
+export const control: Record<string, unknown> = {
+  v: [Format.Version, ports, HOOKS],
+  k: activate,
+  r: (tag: string, word: number, count: number): void => {
+    R[Reg.Now] = now();
+    reply(tag, btoa(bytesAt(word, count * 4)));
+  },
+};
+
+if (APP.on) {
+  control.A = describeApp;
+  control.a = (tag: string): void => reply(tag, appStatus());
+  if (HOOKS) {
+    control.i = (input: number): void => {
+      R[appWord + 1] = input;
+    };
+  }
+}
+
+if (HOOKS) {
+  /** Renews the lease. */
+  control.l = (mode: number, slowMs: number, wires: number[]): void => {
+    R.set([0, mode, slowMs], Reg.Lease);
+    damage.set(wires);
+  };
+  control.d = drain;
+  /** The host writes faults straight into the register file. */
+  control.R = R;
+  /** Notes that the host has tampered with memory. */
+  control.f = (): void => {
+    commit(R[Reg.Node], Cause.Fault);
+    R[Reg.Safe] = 0;
+    noteChange();
+  };
+}

@@ -1,0 +1,207 @@
+/**
+ * One activation, by table: a second implementation of src/protocol. Espruino re-parses source as it
+ * runs and pays even for branches not taken, so the common case, a node that has no move, is kept
+ * short and the rest is in functions of its own. Words are as in format/words.ts.
+ */
+import { bitNumbers, concerns, edges, faces, legal, pointers } from "slopenet:tables";
+import { Flag, Index, States } from "../../src/tables/format.ts";
+
+// Scratch. Every activation writes each of these before it reads it.
+/** What all the edges allow, and what the pointer allows. */
+let allowed: number;
+let pointed: number;
+let state: number;
+let slope: number;
+let height: number;
+/** 0 at a root, or port + 1. */
+let pointer: number;
+let closed: number;
+/** Non-zero if anything nearby is closed or off its slope, so that Slope Initiation may have work. */
+let rough: number;
+let free: boolean;
+/** The edge case on each port + 1. */
+const cases = new Uint8Array(16);
+let views: Int32Array;
+let live: number;
+/** Whether the latest activation found its node safe. */
+export let safe: number;
+
+function look(): void {
+  allowed = -1;
+  pointed = pointer ? 0 : States.OfRoot | ~States.All;
+  for (var view: number, edge: number, port = 0, rest = live; rest; rest >>= 1) {
+    view = views[port++];
+    if (rest & 1) {
+      if ((view & 255) > 233) view = (view & ~255) | 1;
+      // Turns the neighbour's slope into its side.
+      cases[port] = edge = (((view & 255) >> 1) + (4 - slope) * 39) % 117;
+      allowed &= edges[edge];
+      // Zero if the neighbour is open, and its height + 1 is ours + its side.
+      rough |= ((view & 0xffff01) + 256) ^ ((height + edge / 39) << 8);
+      if (port === pointer) pointed = pointers[(edge / 3) | 0];
+    }
+  }
+}
+
+/** Calls `visit` with each live neighbour's being a root, its closed bit, slope and height. */
+function forNeighbours(
+  visit: (root: boolean, closed: number, slope: number, height: number, edge: number) => void,
+): void {
+  for (var byte: number, port = 0; live >> port; port++) {
+    if ((live >> port) & 1) {
+      byte = views[port] & 255;
+      if (byte > 233) byte = 1;
+      visit(byte % 6 < 2, byte & 1, (byte / 78) | 0, (views[port] >> 8) & 0xffff, cases[port + 1]);
+    }
+  }
+}
+
+/** Enters the first of `states` that is safe and that the Interface allows, pointing at `port`. */
+function go(states: number, port: number): number {
+  var mask = port ? pointers[(cases[port] / 3) | 0] : pointed;
+  var face = pointer ? faces[state] : port ? 0 : -1;
+  states &= allowed & mask & (free ? States.All : face & States.All);
+  if ((states &= -states)) {
+    if (!(states & face)) closed = 1;
+    state = bitNumbers[states % 19];
+    pointer = port;
+    pointed = mask;
+  }
+  return states;
+}
+
+/** `go` for some neighbour that has none of `flags`: the one pointed at, then in port order. */
+function seek(flags: number, states: number): number {
+  if (!(allowed & flags)) {
+    for (var next = 0, port = pointer; live >> next || port; port = (live >> next++) & 1 && next) {
+      if (port && !(edges[cases[port]] & flags) && go(states, port)) return 1;
+    }
+  }
+  return 0;
+}
+
+/** Float 1 and Float 2. */
+function float(): void {
+  var concern = concerns[state];
+  if (concern & ~pointed & Flag.Quiet) {
+    seek(state === Index.E0 ? Flag.NotUnder : Flag.NotFooting, 1 << state);
+  }
+  if (free && concern & allowed & pointed & Flag.Floats) {
+    state = Index.F0;
+    closed = rough = 1;
+    slope = (slope + 1) % 3;
+    look();
+  } else if ((concern = (concern & States.All) ^ (1 << state)) & allowed) go(concern, pointer);
+}
+
+/** Cycle 1, Cycle 2 and Infect. */
+function cycle(coin: number): void {
+  var flags = pointer && concerns[state] & ~allowed & (Flag.NotA | Flag.NotC1);
+  if (!pointer && state === Index.B0) {
+    if ((allowed & States.C) === States.C) go(States.C0 << coin, 0);
+  } else if (!(flags && seek(flags, flags & Flag.NotA ? States.A : States.C1))) {
+    if (concerns[state] & allowed & Flag.Cycles) go(faces[state] >> 13, pointer);
+    if (!pointer && state === Index.D0) go(States.A, 0);
+  }
+  if ((flags = concerns[state] & ~allowed & Flag.Healthy))
+    seek(flags, state === Index.D0 ? States.D1 : States.E);
+}
+
+/** Crash and Repair. */
+function mend(): void {
+  var states = pointed;
+  // Repair's result need only be legal.
+  allowed |= States.A;
+  forNeighbours((root, _closed, _slope, _height, edge) => {
+    allowed &= legal[edge] | ~States.A;
+    // Two roots are always legal, and a root over a non-root crashes.
+    if (pointer || !root) states &= pointer || edge > 38 ? legal[edge] : 0;
+  });
+  rough = 1;
+  if (!((states >> state) & 1) || (closed && !pointer)) {
+    state = pointer = 0;
+    closed = 1;
+  } else {
+    if (!pointer) state = Index.A;
+    if (!pointer || (1 << state) & (States.C | States.E)) seek(Flag.NotA | Flag.NotUnder, States.A);
+  }
+}
+
+function initiateSlope(): void {
+  var own = closed && !pointer ? height : height + ((slope + 3 - (height % 3)) % 3);
+  var least = 1e6;
+  var most = 0;
+  var zero = !pointer && own > 0;
+  var askew = false;
+  /** A bit for each slope at which there is a non-root. */
+  var slopes = 0;
+  forNeighbours((root, shut, itsSlope, its) => {
+    if (!(root && shut)) its += (itsSlope + 3 - (its % 3)) % 3;
+    if (its < least) least = its;
+    if (its > most) most = its;
+    if (its % 3 !== itsSlope) askew = true;
+    if (!root) slopes |= 1 << itsSlope;
+    if (!pointer) zero = zero && !(root && its < own);
+    else if ((root && its > own) || (its === own && (itsSlope + 1) % 3 === slope)) zero = true;
+  });
+  height = zero || own > 0xffff ? 0 : Math.min(own, least + 1);
+  if (zero || height !== own) {
+    state = pointer = 0;
+    closed = 1;
+  }
+  while (slope !== height % 3 && !((slopes >> ((slope + 1) % 3)) & 1)) slope = (slope + 2) % 3;
+  if (
+    slope === height % 3 &&
+    !askew &&
+    most < height + 2 &&
+    (pointer || !((slopes >> ((slope + 2) % 3)) & 1))
+  ) {
+    closed = 0;
+  }
+}
+
+function move(coin: number): number {
+  free = !closed && (allowed & Flag.NotRootOver) > 0;
+  if (rough) {
+    forNeighbours((root, shut) => {
+      if (root && shut) free = false;
+    });
+  }
+  if (!safe || (closed && !pointer)) mend();
+  else {
+    if (pointer) float();
+    cycle(coin);
+  }
+  // Where all is smooth, Slope Initiation only reopens the node.
+  if (rough) initiateSlope();
+  else closed = 0;
+  return (slope * 78 + state * 6 + closed) | (height << 8) | (pointer << 24);
+}
+
+/** A word whose low byte is no node's stands for a crash. */
+export function wellFormed(node: number): number {
+  return (node & 255) > 233 || (node & 255) % 6 > 1 ? (node & 0xffff00) | 1 : node;
+}
+
+/** Returns the node's next word. `livePorts` has a bit for each of up to 15 `portViews` that is an edge. */
+export function activate(
+  node: number,
+  portViews: Int32Array,
+  livePorts: number,
+  coin: number,
+): number {
+  var byte = node & 255;
+  if (byte > 233 || byte % 6 > 1) return activate(wellFormed(node), portViews, livePorts, coin);
+  views = portViews;
+  live = livePorts;
+  state = ((byte % 78) / 6) | 0;
+  slope = (byte / 78) | 0;
+  height = (node >> 8) & 0xffff;
+  pointer = node >>> 24;
+  rough = (closed = byte & 1) | ((height % 3) ^ slope) | (pointer ? 0 : height);
+  look();
+  safe = ((allowed & pointed) >> state) & (pointer || allowed & Flag.NotUnder ? 1 : 0);
+  return rough || !pointer || (((allowed & pointed) ^ Flag.Quiet) & concerns[state]) !== 1 << state
+    ? move(coin)
+    : node;
+}

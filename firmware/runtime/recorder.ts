@@ -1,0 +1,45 @@
+/** Hook: a ring of trace records that the host drains. The firmware never reads them back. */
+import { Mode, Reg, Size } from "../format/registers.ts";
+import { S } from "./app/calls.ts";
+import { now, ports } from "./board.ts";
+import { R, wordsAt } from "./memory.ts";
+import { reply } from "./reply.ts";
+
+const recordWords = HOOKS
+  ? APP.on
+    ? Reg.Ports - Reg.Now + ports + S.length
+    : Reg.Ports - Reg.Now + ports
+  : 0;
+const latest = (
+  HOOKS ? wordsAt(Reg.Now, APP.on ? recordWords - S.length : recordWords) : 0
+) as Int32Array;
+const records = (HOOKS ? new Int32Array(Size.Records * recordWords) : 0) as Int32Array;
+
+export function record(cause: number, before: number): void {
+  R[Reg.Now] = now();
+  R[Reg.Info] = (R[Reg.Info] & ~255) | cause;
+  R[Reg.Before] = before;
+  records.set(latest, (R[Reg.Head] & (Size.Records - 1)) * recordWords);
+  if (APP.on) records.set(S, (R[Reg.Head] & (Size.Records - 1)) * recordWords + latest.length);
+  R[Reg.Head]++;
+  R[Reg.Info] = 0;
+}
+
+/** Whether an activation now would crowd out a record that the host has not taken. */
+export function backlogged(): boolean | number {
+  return (
+    R[Reg.Mode] & Mode.Lossless &&
+    (R[Reg.Head] - R[Reg.Tail]) >>> 0 >= Size.Records - Size.SpareRecords
+  );
+}
+
+/** Replies with up to `most` records from number `tail` on. Asking for them acknowledges all earlier ones. */
+export function drain(tag: string, tail: number, most: number): void {
+  const slot = (R[Reg.Tail] = tail) & (Size.Records - 1);
+  const count = Math.min((R[Reg.Head] - tail) >>> 0, most, Size.Records - slot);
+  // Espruino takes a length of 0 to mean the rest of the buffer.
+  const bytes = count
+    ? btoa(new Uint8Array(records.buffer, slot * recordWords * 4, count * recordWords * 4))
+    : "";
+  reply(tag, [R[Reg.Head], now(), bytes].join(" "));
+}

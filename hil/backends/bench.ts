@@ -1,0 +1,37 @@
+import type { Clock } from "../clock.ts";
+import type { Rig } from "../rig/rig.ts";
+import type { BindingInterface } from "../virtual/io/binding-types.ts";
+
+/** Where serialport finds a board's console. */
+export interface PortAddress {
+  readonly binding: BindingInterface;
+  readonly path: string;
+  readonly baudRate: number;
+  /** Set once the port is open, where it has such lines. */
+  readonly lines?: { readonly dtr?: boolean; readonly rts?: boolean };
+}
+
+export interface PowerSwitch {
+  /** How reports describe it: "switched by ...". */
+  readonly by: string;
+  /** Whether switching takes real time, during which the other boards must be looked after. */
+  readonly slow: boolean;
+  set(on: boolean): Promise<void>;
+}
+
+/** All that a backend gives the harness: consoles, a clock and perhaps power switches. */
+export interface Bench {
+  readonly backend: string;
+  readonly rig: Rig;
+  readonly clock: Clock;
+  /** Whether the backend started these boards itself, so that they hold no program yet. */
+  readonly blank: boolean;
+  /** How often a board that fails to flash has its power cycled and is tried again. By default never. */
+  readonly flashRetries?: number;
+  /** Begins this run's request tags, so that an earlier run's leftover replies are ignored. */
+  readonly runId: string;
+  /** Asked again at each reconnection, since a board may come back under another name. */
+  locate(board: number): Promise<PortAddress>;
+  powerSwitch(board: number): PowerSwitch | undefined;
+  close(): Promise<void>;
+}

@@ -1,0 +1,82 @@
+import { isMainThread } from "node:worker_threads";
+import { InputError, RigError } from "../../src/errors.ts";
+import { loadTopology } from "../../src/topology/load.ts";
+import { rigFromGraph } from "../rig/from-graph.ts";
+import { isTcp } from "../rig/hookup.ts";
+import { type BoardProfile, profileFor } from "../rig/profile.ts";
+import { type Rig, withoutSerials } from "../rig/rig.ts";
+import { isRigFile, readRigFile } from "../rig/rig-file.ts";
+import type { Bench } from "./bench.ts";
+import { openEspruino } from "./espruino.ts";
+import { openPhysical } from "./physical.ts";
+import { openPty } from "./pty.ts";
+import { benchOn, virtualNetwork } from "./virtual.ts";
+
+const BACKENDS = ["virtual", "pty", "espruino", "physical"];
+
+export interface BenchOptions {
+  readonly backend?: string;
+  /** A board type, as `process.env.BOARD` gives it. */
+  readonly board?: string;
+  readonly seed: string;
+  /** Hold virtual time to the wall clock, for a person to watch. */
+  readonly paced?: boolean;
+  readonly note?: (line: string) => void;
+  /** Ends a wait for the operator of a power switch. */
+  readonly signal?: AbortSignal;
+}
+
+/** serialport's native driver can crash the whole process from any other thread. */
+function requireMainThread(): void {
+  if (isMainThread) return;
+  throw new RigError(
+    'Serial devices cannot be used from a worker thread. Use a child process, as vitest does with pool: "forks".',
+  );
+}
+
+function retyped({ boards, wires }: Rig, profile: BoardProfile): Rig {
+  const stranded = wires.flat().find(({ port }) => port >= profile.uarts.length);
+  if (stranded) {
+    throw new InputError(
+      `Board "${boards[stranded.board].name}" needs ${stranded.port + 1} free UARTs, and ${profile.id} has ${profile.uarts.length}.`,
+    );
+  }
+  return { boards: boards.map(({ name }) => ({ name, profile })), wires };
+}
+
+/** The boards and wires of a RIG argument, for a backend that starts its own. */
+export async function planRig(spec: string, options: BenchOptions): Promise<Rig> {
+  const profile = options.board === undefined ? undefined : profileFor(options.board);
+  if (isRigFile(spec)) {
+    const rig = withoutSerials(readRigFile(spec).rig);
+    return profile ? retyped(rig, profile) : rig;
+  }
+  const { graph, notes } = await loadTopology(spec, options.seed);
+  for (const line of notes) options.note?.(line);
+  return rigFromGraph(graph, profile);
+}
+
+/** Starts or reaches the boards that a RIG argument names. */
+export async function openBench(spec: string, options: BenchOptions): Promise<Bench> {
+  const { backend = isRigFile(spec) ? "physical" : "virtual", board, seed } = options;
+  if (!BACKENDS.includes(backend))
+    throw new InputError(`Unknown backend "${backend}". Choose one of: ${BACKENDS.join(", ")}.`);
+  if (backend === "physical") {
+    if (!isRigFile(spec))
+      throw new InputError("Physical boards need a rig file. `slopenet scan` writes one.");
+    if (board !== undefined)
+      throw new InputError(`"${spec}" gives each board's type, so leave out --board.`);
+    const file = readRigFile(spec);
+    if (!file.hookups.every(({ port }) => port && isTcp(port))) requireMainThread();
+    return openPhysical(file, { note: options.note, signal: options.signal });
+  }
+  if (backend === "espruino") {
+    if (board !== undefined && board.toUpperCase() !== "LINUX")
+      throw new InputError("The espruino backend's boards are all LINUX, so leave out --board.");
+    return openEspruino(await planRig(spec, { ...options, board: "LINUX" }));
+  }
+  if (backend === "pty") requireMainThread();
+  const rig = await planRig(spec, options);
+  if (backend === "pty") return openPty(rig, seed);
+  return benchOn(virtualNetwork(rig, seed, options.paced ?? false), rig);
+}

@@ -1,0 +1,24 @@
+import { wallClock } from "../clock.ts";
+import type { Rig } from "../rig/rig.ts";
+import type { Bench } from "./bench.ts";
+import { hostBinding } from "./physical-ports.ts";
+import { serveBoards } from "./serve.ts";
+
+/** Blank virtual boards in real time, reached through serialport's native binding. */
+export async function openPty(rig: Rig, seed: string): Promise<Bench> {
+  const { paths, powerSwitch, close } = await serveBoards(rig, seed);
+  return {
+    backend: "pty",
+    rig,
+    clock: wallClock,
+    blank: true,
+    runId: "p",
+    locate: async (board) => ({
+      binding: hostBinding,
+      path: paths[board],
+      baudRate: rig.boards[board].profile.console.baud ?? 115200,
+    }),
+    powerSwitch,
+    close,
+  };
+}

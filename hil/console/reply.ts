@@ -1,0 +1,23 @@
+import { crc32 } from "node:zlib";
+
+/** A reply is the end of a line: `~tag boot payload crc`, the CRC-32 covering all between `~` and itself. */
+export interface Reply {
+  readonly tag: string;
+  /** Differs from one start of the firmware to the next; 0 where the interpreter itself replies. */
+  readonly boot: number;
+  readonly payload: string;
+}
+
+/** Anything may come before the `~`: a prompt, noise, or the start of someone else's line. */
+export function parseReply(line: string): Reply | "damaged" | undefined {
+  const start = line.lastIndexOf("~");
+  if (start < 0) return undefined;
+  const match = /^((\w+) (-?\d+) (.*)) (\d+)\r?$/.exec(line.slice(start + 1));
+  if (!match || crc32(Buffer.from(match[1], "latin1")) !== Number(match[5])) return "damaged";
+  return { tag: match[2], boot: Number(match[3]), payload: match[4] };
+}
+
+export function wordsOf(base64: string): number[] {
+  const bytes = Buffer.from(base64, "base64");
+  return Array.from({ length: bytes.length >> 2 }, (_, word) => bytes.readInt32LE(4 * word));
+}

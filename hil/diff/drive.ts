@@ -1,0 +1,110 @@
+/** The two ways in which `slopenet diff` keeps boards busy while their steps are checked. */
+import { Reg } from "../../firmware/format/registers.ts";
+import { encodeNode } from "../../firmware/format/words.ts";
+import { FRESH, STATES } from "../../src/protocol/node.ts";
+import { below, pick, type Random, seeded } from "../../src/random.ts";
+import type { TraceEvent } from "../../src/trace/format.ts";
+import type { DiffReport } from "../../src/trace/report.ts";
+import type { Edit } from "../faults/injector.ts";
+import { isSeen, type Picture } from "../observe/picture.ts";
+import { periodOf } from "../rig/rig.ts";
+import type { Session } from "../session.ts";
+import { type LiveDiff, startDiff } from "./live.ts";
+
+export interface DriveOptions {
+  readonly seed: string;
+  readonly steps: number;
+  readonly lockstep?: boolean;
+  /** Whether to inject faults, without which few rules ever fire. */
+  readonly faults: boolean;
+  readonly record?: string;
+  readonly onEvent?: (event: TraceEvent) => void;
+  readonly onProgress?: (steps: number) => void;
+}
+
+/** Twice the time for which stale views are excused, so that most of a run is checked strictly. */
+const CALM_PERIODS = 32;
+/** Boards that take no step for this long never will. */
+const STUCK_PERIODS = 200;
+
+function setNode(word: number): Edit[] {
+  return [{ word: Reg.Node, keep: 0, flip: word }];
+}
+
+/** Faults in rotation, so that even a short run starts an election and damages one. */
+async function stir(session: Session, random: Random, turn: number): Promise<void> {
+  const { inject, boards } = session;
+  const board = below(random, boards.length);
+  const height = below(random, boards.length + 1);
+  const pointer = below(random, boards[board].conditions.ports.length + 1) - 1;
+  const node = { state: pick(random, STATES), slope: height % 3, closed: false, pointer, height };
+  if (turn % 4 === 0)
+    await inject.plant(new Map(boards.map((_, each) => [each, setNode(encodeNode(FRESH))])));
+  else if (turn % 4 === 1) await inject.scramble(board, below(random, 2 ** 31));
+  else if (turn % 4 === 2) await inject.edit(board, setNode(encodeNode(node)));
+  else await inject.reboot(board, "\xa5\x00\xff");
+}
+
+async function runFree(session: Session, diff: LiveDiff, options: DriveOptions): Promise<void> {
+  const period = periodOf(session.bench.rig);
+  const random = seeded(options.seed, "diff faults");
+  const done = (): boolean => {
+    const { steps, divergence } = diff.report();
+    options.onProgress?.(steps);
+    return steps >= options.steps || divergence !== undefined;
+  };
+  for (let turn = 0, idle = 0; ; turn++) {
+    const before = diff.report().steps;
+    await session.watch(CALM_PERIODS * period, done);
+    if (done()) return;
+    session.requireAnswers();
+    idle = diff.report().steps > before ? 0 : idle + CALM_PERIODS;
+    if (idle > STUCK_PERIODS)
+      return diff.note({ type: "gap", reason: "the boards stopped taking steps" });
+    if (options.faults) await stir(session, random, turn);
+  }
+}
+
+async function runLockstep(session: Session, diff: LiveDiff, options: DriveOptions): Promise<void> {
+  const period = periodOf(session.bench.rig);
+  const random = seeded(options.seed, "lockstep");
+  const { boards } = session;
+  for (const board of boards) board.conditions.paused = true;
+  await Promise.all(boards.map((board) => board.renew()));
+  await session.watch(CALM_PERIODS * period);
+  // Enough steps between faults for an election to get well under way.
+  const between = 25 * boards.length;
+  for (let step = 0; step < options.steps && !diff.report().divergence; step++) {
+    if (options.faults && step % between === 0) {
+      await stir(session, random, step / between);
+      await session.watch(CALM_PERIODS * period);
+    }
+    const board = below(random, boards.length);
+    const coin = pick<0 | 1>(random, [0, 1]);
+    diff.note({ type: "order", board, coin });
+    const { steps } = await boards[board].exchange("", `SN.R[${Reg.Step}]=${2 + coin};`);
+    const stepped = ({ sightings }: Picture): boolean => {
+      const seen = sightings[board];
+      return isSeen(seen) && seen.steps !== steps;
+    };
+    if (!stepped(await session.watch(STUCK_PERIODS * period, stepped))) {
+      session.requireAnswers();
+      return diff.note({
+        type: "gap",
+        reason: `board ${boards[board].console.board.name} did not take its step`,
+      });
+    }
+    options.onProgress?.(step + 1);
+  }
+}
+
+/** Runs the boards until enough steps have been checked, or one has diverged. */
+export async function driveDiff(session: Session, options: DriveOptions): Promise<DiffReport> {
+  const diff = await startDiff(session, options);
+  try {
+    await (options.lockstep ? runLockstep : runFree)(session, diff, options);
+  } finally {
+    await diff.finish();
+  }
+  return diff.report();
+}

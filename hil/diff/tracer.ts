@@ -1,0 +1,213 @@
+import { Reg, Size } from "../../firmware/format/registers.ts";
+import { RigError } from "../../src/errors.ts";
+import {
+  TRACE_FORMAT,
+  TRACE_VERSION,
+  type TraceEvent,
+  type TraceHeader,
+} from "../../src/trace/format.ts";
+import { MAX_LINE } from "../console/line-reader.ts";
+import { type Reply, wordsOf } from "../console/reply.ts";
+import type { RunningBoard } from "../observe/running-board.ts";
+import { hostTime } from "../observe/status.ts";
+import { periodOf } from "../rig/rig.ts";
+import type { Session, Tap } from "../session.ts";
+import { parseRecord, recordWords } from "./records.ts";
+
+export function headerOf({ bench, boards }: Session, seed: string): TraceHeader {
+  const { backend, rig } = bench;
+  const { app } = boards[0];
+  return {
+    format: TRACE_FORMAT,
+    version: TRACE_VERSION,
+    backend,
+    seed,
+    periodMs: periodOf(rig),
+    boards: rig.boards.map(({ name, profile }) => ({
+      name,
+      type: profile.id,
+      ports: profile.uarts.length,
+    })),
+    ...(app && { app: { name: app.name, id: app.id } }),
+    wires: rig.wires.map(([a, b]) => [a.board, a.port, b.board, b.port]),
+  };
+}
+
+/** How far the host has read one board's records. */
+interface Cursor {
+  boot: number;
+  tail: number;
+  bootExpected: boolean;
+  /** Every record made before this time has been taken. */
+  completeTo: number;
+  busy: Promise<void>;
+}
+
+/** A reply longer than the transmit queue would stall the board's links for as long as a slow console takes. */
+function recordsPerReply({ console, app }: RunningBoard): number {
+  const {
+    console: { baud },
+    queueBytes,
+    uarts,
+  } = console.board.profile;
+  const bytes = baud === undefined ? MAX_LINE / 2 : queueBytes.tx - 60 + baud / 1000;
+  return Math.max(1, Math.floor((bytes * 3) / 4 / (4 * recordWords(uarts.length, app))));
+}
+
+/** Drains a session's boards into a stream of trace events. */
+export class Tracer implements Tap {
+  private cursors: Cursor[] = [];
+  private readonly origin: number;
+  private delayMs = 0;
+
+  constructor(
+    private readonly session: Session,
+    private readonly emit: (event: TraceEvent) => void,
+  ) {
+    this.origin = session.bench.clock.now();
+  }
+
+  /** The trace's time. */
+  now(): number {
+    return Math.round(this.session.bench.clock.now() - this.origin);
+  }
+
+  async start(): Promise<void> {
+    const { boards, justStarted } = this.session;
+    const bare = boards.find((board) => !board.hooks);
+    if (bare) {
+      throw new RigError(
+        `board ${bare.console.board.name} runs a build without the trace hooks. Run \`slopenet flash\` without --no-hooks.`,
+      );
+    }
+    this.emit({ type: "sync", t: 0 });
+    this.cursors = await Promise.all(
+      boards.map(async (board) => {
+        const cursor = {
+          boot: 0,
+          tail: 0,
+          bootExpected: true,
+          completeTo: 0,
+          busy: Promise.resolve(),
+        };
+        board.conditions.traced = true;
+        if (board.power === "off") return cursor;
+        // A board records by itself for a moment after it boots. Older records are of no use.
+        const { boot } = await board.exchange(
+          justStarted ? "" : `SN.R[${Reg.Head}]=SN.R[${Reg.Tail}]=0;`,
+        );
+        return justStarted ? cursor : { ...cursor, boot, bootExpected: false };
+      }),
+    );
+    this.session.tap = this;
+  }
+
+  async stop(): Promise<void> {
+    await this.drainAll();
+    this.session.tap = undefined;
+    for (const board of this.session.boards) {
+      if (board.power !== "off" && board.silence) this.gap(board, "stopped answering");
+      board.conditions.traced = false;
+    }
+    this.emit({ type: "end", t: this.now() });
+    await Promise.all(this.session.boards.map((board) => board.renew()));
+  }
+
+  drain(index: number): Promise<void> {
+    const cursor = this.cursors[index];
+    const board = this.session.boards[index];
+    cursor.busy = cursor.busy.then(async () => {
+      const asked = this.now();
+      try {
+        if (board.power !== "off" && board.silence === undefined) await this.take(board, cursor);
+        if (board.power === "off" || board.silence === undefined) cursor.completeTo = asked;
+      } catch (error) {
+        // The records stay on the board until they are acknowledged, so the next drain gets them.
+        if (!(error instanceof RigError)) throw error;
+        board.silence = error.message;
+      }
+      if (asked - cursor.completeTo < (Size.LeaseTicks * periodOf(this.session.bench.rig)) / 2)
+        return;
+      this.gap(board, "was silent for too long");
+      cursor.completeTo = asked;
+    });
+    return cursor.busy;
+  }
+
+  async drainAll(): Promise<void> {
+    await Promise.all(this.cursors.map((_, board) => this.drain(board)));
+    this.emit({ type: "sync", t: Math.min(...this.cursors.map((cursor) => cursor.completeTo)) });
+  }
+
+  fault(boards: readonly number[], text: string): void {
+    const delays = this.session.boards.flatMap(({ conditions }) =>
+      conditions.ports.map((port) => port.delayMs),
+    );
+    // Frames sent under a delay that has just ended are still on their way.
+    const before = this.delayMs;
+    this.delayMs = Math.max(0, ...delays);
+    this.emit({
+      type: "fault",
+      t: this.now(),
+      boards: [...boards],
+      text,
+      delayMs: Math.max(before, this.delayMs),
+    });
+  }
+
+  expectBoot(board: number): void {
+    this.cursors[board].bootExpected = true;
+  }
+
+  private gap(board: RunningBoard, what: string): void {
+    this.emit({ type: "gap", t: this.now(), reason: `board ${board.console.board.name} ${what}` });
+  }
+
+  /** Takes the records that the board holds now. The next request acknowledges them. */
+  private async take(board: RunningBoard, cursor: Cursor): Promise<void> {
+    const most = recordsPerReply(board);
+    for (let goal: number | undefined; goal === undefined || cursor.tail < goal; ) {
+      const reply = await board.console.request(
+        (tag) => `SN.d("${tag}",${cursor.tail},${most})`,
+        board.console.patience(1200),
+      );
+      if (reply.boot !== cursor.boot) {
+        const { tail } = cursor;
+        this.booted(board, cursor, reply);
+        goal = undefined;
+        if (tail !== 0) continue;
+      }
+      const head = this.read(board, cursor, reply);
+      goal ??= head;
+    }
+  }
+
+  private booted(board: RunningBoard, cursor: Cursor, reply: Reply): void {
+    if (!cursor.bootExpected) this.gap(board, "restarted by itself");
+    Object.assign(cursor, { boot: reply.boot, tail: 0, bootExpected: false });
+    this.emit({ type: "boot", t: cursor.completeTo, board: board.console.index });
+  }
+
+  /** Returns how many records the board has written. */
+  private read(board: RunningBoard, cursor: Cursor, reply: Reply): number {
+    const [written, boardNow, base64 = ""] = reply.payload.split(" ");
+    const head = Number(written);
+    if (!(head >= cursor.tail && head - cursor.tail <= Size.Records)) {
+      this.gap(board, "overwrote records before they were read");
+      cursor.tail = Number.isInteger(head) ? head : 0;
+      return cursor.tail;
+    }
+    const words = wordsOf(base64);
+    const ports = board.console.board.profile.uarts.length;
+    const size = recordWords(ports, board.app);
+    const timeOf = (ms: number): number => hostTime(ms, Number(boardNow), this.now());
+    if (words.length < size && head > cursor.tail)
+      throw new RigError("it sent no records, although it has some");
+    for (let at = 0; at + size <= words.length; at += size, cursor.tail++) {
+      this.emit(
+        parseRecord(board.console.index, words.slice(at, at + size), timeOf, ports, board.app),
+      );
+    }
+    return head;
+  }
+}

@@ -1,0 +1,139 @@
+import type { BuiltApp } from "../../firmware/build/app/load.ts";
+import { RigError } from "../../src/errors.ts";
+import { counted } from "../../src/text.ts";
+import type { BoardConsole } from "../console/board-console.ts";
+import { periodOf, type Rig, settingsFor } from "../rig/rig.ts";
+import { DEFAULT_BACKUP_FOLDER, saveBackup } from "./backups.ts";
+import { type Contents, contentsOf } from "./contents.ts";
+import { onEachBoard } from "./each-board.ts";
+import { confirm, reach, runningFirmware } from "./identity.ts";
+import { bundleFor, type Image, imageOf, LOADER_FILE, PROGRAM_FILE } from "./image.ts";
+import { restart, stop } from "./restart.ts";
+import { BoardStorage, footprint, isFile } from "./storage.ts";
+
+export interface FlashOptions {
+  /** A bundle to use instead of building one. */
+  readonly firmware?: string;
+  /** Whether a built bundle has the fault and trace hooks. Yes unless false. */
+  readonly hooks?: boolean;
+  /** Built in, unless `firmware` already holds it. */
+  readonly app?: BuiltApp;
+  /** The folder for users' own boot code. */
+  readonly backups?: string;
+  readonly onProgress?: (board: number, sent: number, total: number) => void;
+  /** Called once a board's own boot code is safe on the host. */
+  readonly onBackup?: (board: number, folder: string) => void;
+  /** Called when the uploads are done, just before the boards start. */
+  readonly onStart?: () => void;
+  readonly signal?: AbortSignal;
+}
+
+export interface FlashResult {
+  readonly name: string;
+  readonly ok: boolean;
+  readonly bytes: number;
+  /** It was already running this build, and was not disturbed. */
+  readonly skipped?: boolean;
+  /** The folder in which its own boot code was saved. */
+  readonly backup?: string;
+  readonly error?: string;
+}
+
+interface Uploaded {
+  readonly storage: BoardStorage;
+  readonly skipped: boolean;
+  readonly backup?: string;
+}
+
+async function requireRoom(storage: BoardStorage, held: Contents, image: Image): Promise<void> {
+  const space = (sizes: readonly (number | undefined)[]): number =>
+    sizes.reduce((sum: number, bytes) => sum + (bytes ? footprint(bytes) : 0), 0);
+  const bootSizes = [...held.bootCode.values()].map((bytes) => bytes.length);
+  const room =
+    (await storage.room()) + space([held.program?.bytes, held.loader?.bytes, ...bootSizes]);
+  const needed = space([image.program.length, image.loader.length]);
+  if (needed <= room) return;
+  throw new RigError(
+    `slopenet needs ${counted(needed, "byte")} of Storage, and your other files leave ${counted(room, "byte")}. Nothing was changed.`,
+  );
+}
+
+/** The loader goes first: it pins the console, and runs nothing until the whole program is there. */
+async function upload(
+  console: BoardConsole,
+  image: Image,
+  options: FlashOptions,
+): Promise<Uploaded> {
+  const { serial, firmware } = await reach(console);
+  const storage = new BoardStorage(console, serial);
+  const held = await contentsOf(storage);
+  const writes = [
+    { name: LOADER_FILE, bytes: image.loader, found: held.loader },
+    { name: PROGRAM_FILE, bytes: image.program, found: held.program },
+  ].filter(({ bytes, found }) => !isFile(found, bytes));
+  if (writes.length === 0 && held.bootCode.size === 0)
+    return { storage, skipped: firmware !== undefined };
+
+  await requireRoom(storage, held, image);
+  let backup: string | undefined;
+  if (held.bootCode.size > 0) {
+    backup = saveBackup(options.backups ?? DEFAULT_BACKUP_FOLDER, serial, held.bootCode);
+    options.onBackup?.(console.index, backup);
+  }
+  options.signal?.throwIfAborted();
+  // Before the reset, which would start a .bootrst again. Erasing moves no code.
+  for (const name of held.bootCode.keys()) await storage.erase(name);
+  await stop(console);
+  for (const { name, found } of writes) if (found) await storage.erase(name);
+  const total = writes.reduce((sum, { bytes }) => sum + bytes.length, 0);
+  let done = 0;
+  for (const { name, bytes } of writes) {
+    await storage.write(name, bytes, (sent) => {
+      options.signal?.throwIfAborted();
+      options.onProgress?.(console.index, done + sent, total);
+    });
+    done += bytes.length;
+  }
+  return { storage, skipped: false, backup };
+}
+
+async function start(console: BoardConsole, storage: BoardStorage, image: Image): Promise<void> {
+  await restart(console, "load");
+  runningFirmware(console, await confirm(console));
+  if (!isFile(await storage.info(PROGRAM_FILE), image.program))
+    throw new RigError("it started, but does not hold the build that was uploaded");
+}
+
+/** Uploads to all boards at once, verifies, and then starts them together. */
+export async function flashAll(
+  rig: Rig,
+  consoles: readonly BoardConsole[],
+  options: FlashOptions,
+): Promise<FlashResult[]> {
+  const period = periodOf(rig);
+  const images = await Promise.all(
+    rig.boards.map(async ({ profile }) =>
+      imageOf(
+        options.firmware ?? (await bundleFor(profile, options.hooks ?? true, options.app)),
+        settingsFor(profile, period),
+      ),
+    ),
+  );
+  const uploads = await onEachBoard(consoles, (console) =>
+    upload(console, images[console.index], options),
+  );
+  options.onStart?.();
+  const outcomes = await onEachBoard(consoles, async (console) => {
+    const uploaded = uploads[console.index];
+    if (uploaded instanceof RigError) throw uploaded;
+    if (!uploaded.skipped) await start(console, uploaded.storage, images[console.index]);
+    return uploaded;
+  });
+  return outcomes.map((outcome, board) => {
+    const { name } = rig.boards[board];
+    const bytes = images[board].program.length;
+    return outcome instanceof RigError
+      ? { name, ok: false, bytes, error: outcome.message }
+      : { name, ok: true, bytes, skipped: outcome.skipped, backup: outcome.backup };
+  });
+}

@@ -1,0 +1,94 @@
+import { z } from "zod";
+import { Format } from "../../firmware/format/registers.ts";
+import { RigError } from "../../src/errors.ts";
+import { printable } from "../../src/text.ts";
+import type { BoardConsole } from "../console/board-console.ts";
+import { SilenceError } from "../console/connection.ts";
+
+export interface Identity {
+  /** `process.env.BOARD`. */
+  readonly type: string;
+  readonly espruino: string;
+  readonly serial: string;
+  /** Present while slopenet runs. */
+  readonly firmware?: { readonly format: number; readonly ports: number; readonly hooks: boolean };
+}
+
+const answer = z.tuple([z.string(), z.string(), z.string(), z.unknown()]);
+const firmwareAnswer = z.tuple([z.number(), z.number(), z.boolean()]);
+
+/** Earlier releases scope `let` and `const` wrongly. */
+const OLDEST_ESPRUINO = { major: 2, minor: 15 };
+
+function whyNoAnswer(console: BoardConsole, silence: SilenceError): SilenceError {
+  const heard = console.recentText.at(-1);
+  const advice = console.recentText.some((line) => /(^|\W)AT(\+[A-Z]|$)/.test(line))
+    ? "ModemManager seems to be probing the port: give the device ID_MM_DEVICE_IGNORE=1 in a udev rule."
+    : "If it has no Espruino yet, install it from https://www.espruino.com/Download. Otherwise check the port and its baud rate, and reset the board.";
+  const last = heard ? ` It last said: ${heard.slice(0, 80)}.` : "";
+  return new SilenceError(`no Espruino console answers (${silence.message}).${last} ${advice}`);
+}
+
+export async function identify(console: BoardConsole): Promise<Identity> {
+  const [type, espruino, serial, running] = await console
+    .evaluate("[process.env.BOARD,process.env.VERSION,getSerial(),global.SN&&SN.v||0]", answer)
+    .catch((error: unknown) => {
+      throw error instanceof SilenceError ? whyNoAnswer(console, error) : error;
+    });
+  const firmware = firmwareAnswer.safeParse(running).data;
+  return {
+    type,
+    espruino,
+    serial,
+    firmware: firmware && { format: firmware[0], ports: firmware[1], hooks: firmware[2] },
+  };
+}
+
+/** Identifies a board, and refuses one that is not what the rig says. */
+export async function confirm(console: BoardConsole): Promise<Identity> {
+  const identity = await identify(console);
+  const expected = console.board.profile.id;
+  if (identity.type !== expected) {
+    throw new RigError(`it is a ${printable(identity.type)}, but the rig says ${expected}`);
+  }
+  const { serial = identity.serial } = console.board;
+  if (identity.serial.toLowerCase() !== serial.toLowerCase()) {
+    throw new RigError(
+      printable(
+        `its chip is ${identity.serial}, but the rig says ${serial}. \`slopenet scan\` finds each board's port.`,
+      ),
+    );
+  }
+  return identity;
+}
+
+/** As `confirm`, before the board's program is replaced: one that never returns is interrupted. */
+export async function reach(console: BoardConsole): Promise<Identity> {
+  const identity = await confirm(console).catch(async (error: unknown) => {
+    if (!(error instanceof SilenceError)) throw error;
+    await console.interrupt();
+    return confirm(console);
+  });
+  const [major, minor] = identity.espruino.split("v").map((part) => Number.parseInt(part, 10));
+  if ((major - OLDEST_ESPRUINO.major || minor - OLDEST_ESPRUINO.minor) < 0) {
+    throw new RigError(
+      `its Espruino is ${printable(identity.espruino)}, and slopenet needs ${OLDEST_ESPRUINO.major}v${OLDEST_ESPRUINO.minor} or later. See https://www.espruino.com/Download.`,
+    );
+  }
+  return identity;
+}
+
+/** Refuses a board whose program this host cannot talk to. */
+export function runningFirmware(
+  console: BoardConsole,
+  identity: Identity,
+): NonNullable<Identity["firmware"]> {
+  const { firmware } = identity;
+  if (firmware?.format === Format.Version && firmware.ports === console.board.profile.uarts.length)
+    return firmware;
+  const thrown = console.recentText.findLast((line) => line.includes("Uncaught"));
+  const problem = firmware
+    ? "it runs another version of slopenet"
+    : "slopenet is not running on it";
+  throw new RigError(thrown ? `${problem}: ${thrown}` : `${problem}. Run \`slopenet flash\`.`);
+}

@@ -1,0 +1,26 @@
+import { z } from "zod";
+import { RigError } from "../../src/errors.ts";
+import { sleep } from "../clock.ts";
+import type { BoardConsole } from "../console/board-console.ts";
+
+const TRIES = 20;
+
+/** Espruino defers `reset()` and `load()`, and would run and then forget whatever was sent right after. */
+export async function restart(console: BoardConsole, how: "reset" | "load"): Promise<void> {
+  await console.evaluate(`(global.SN_OLD=1,${how}(),0)`, z.unknown());
+  for (let attempt = 0; attempt < TRIES; attempt++) {
+    await sleep(console.clock, 50);
+    if (await console.evaluate("!global.SN_OLD", z.boolean())) return;
+  }
+  throw new RigError(`${how}() had no effect`);
+}
+
+/**
+ * Ends the program, which runs from the flash that is about to change. `reset()` frees the console to
+ * fall back to a link UART, so it is pinned again.
+ */
+export async function stop(console: BoardConsole): Promise<void> {
+  await restart(console, "reset");
+  const { device } = console.board.profile.console;
+  await console.evaluate(`E.setConsole("${device}",{force:true})||0`, z.unknown());
+}

@@ -1,0 +1,64 @@
+import { RigError } from "../../src/errors.ts";
+import { describeReport } from "../../src/trace/report.ts";
+import { startDiff } from "../diff/live.ts";
+import { runScenario } from "../scenarios/run.ts";
+import type { Scenario } from "../scenarios/scenario.ts";
+import type { Session } from "../session.ts";
+
+/** Shrinking keeps to one kind, so that it does not wander off to another bug. */
+export type FailureKind = "diverged" | "unstable" | "inconclusive" | "silent";
+
+export interface Failure {
+  readonly kind: FailureKind;
+  readonly reasons: readonly string[];
+}
+
+export interface Outcome {
+  readonly failure?: Failure;
+  /** Whether every expectation held, whatever the diff found. */
+  readonly recovered: boolean;
+  /** Whether the rig could not do one of the faults. That is inconclusive, never a pass. */
+  readonly skipped?: boolean;
+  /** From the last fault to the last change. */
+  readonly recoveryMs?: number;
+  /** Activations that the diff checked. */
+  readonly steps: number;
+  readonly faults: number;
+}
+
+async function judged(session: Session, scenario: Scenario, seed: string): Promise<Outcome> {
+  const diff = await startDiff(session, { seed });
+  const result = await runScenario(session, scenario, { seed });
+  const report = await diff.finish();
+  const reasons = [
+    ...(result.failure === undefined ? [] : [result.failure]),
+    ...(result.skipped === undefined ? [] : [`skipped at ${result.skipped}`]),
+    ...(report.verdict === "match" ? [] : describeReport(report)),
+  ];
+  let kind: FailureKind = result.failure === undefined ? "inconclusive" : "unstable";
+  if (report.verdict === "diverged") kind = "diverged";
+  return {
+    failure: reasons.length > 0 ? { kind, reasons } : undefined,
+    recovered: result.ok,
+    skipped: result.skipped !== undefined,
+    recoveryMs: result.ok ? result.recoveryMs.at(-1) : undefined,
+    steps: report.steps,
+    faults: result.log.filter(({ step }) => "fault" in step).length,
+  };
+}
+
+/** Runs a scenario on started boards with the diff on, as `slopenet test --diff` does. */
+export async function trial(session: Session, scenario: Scenario, seed: string): Promise<Outcome> {
+  try {
+    return await judged(session, scenario, seed);
+  } catch (error) {
+    // A virtual board has no cable to come loose: if it stops answering, its firmware is at fault.
+    const firmwareHung =
+      error instanceof RigError &&
+      session.bench.backend === "virtual" &&
+      session.boards.every(({ hooks }) => hooks);
+    if (!firmwareHung) throw error;
+    const failure: Failure = { kind: "silent", reasons: error.message.split("\n") };
+    return { failure, recovered: false, steps: 0, faults: 0 };
+  }
+}

@@ -1,0 +1,56 @@
+import { Mode } from "../../firmware/format/registers.ts";
+
+/** What one port does to the frames that it sends. Rates are percentages; a cut is a loss of 100. */
+export interface Damage {
+  readonly loss: number;
+  readonly bitFlips: number;
+  readonly duplicates: number;
+  readonly noise: number;
+  readonly delayMs: number;
+}
+
+export const UNDAMAGED: Damage = { loss: 0, bitFlips: 0, duplicates: 0, noise: 0, delayMs: 0 };
+
+/** The firmware's limit for a delay or a slow-down. */
+export const MAX_WAIT_MS = 1000;
+
+/** What the host asks of a board. The board forgets it all unless the host keeps renewing the lease. */
+export interface Conditions {
+  traced: boolean;
+  paused: boolean;
+  frozen: boolean;
+  slowMs: number;
+  /** What the app is given instead of its own input. */
+  input?: number;
+  readonly ports: Damage[];
+}
+
+export function noConditions(ports: number): Conditions {
+  return {
+    traced: false,
+    paused: false,
+    frozen: false,
+    slowMs: 0,
+    ports: Array(ports).fill(UNDAMAGED),
+  };
+}
+
+/** The arguments of `SN.l`. */
+export function leaseWords({
+  traced,
+  paused,
+  frozen,
+  slowMs,
+  input,
+  ports,
+}: Conditions): [number, number, number[]] {
+  const mode =
+    (traced ? Mode.Record | Mode.Lossless : 0) |
+    (paused ? Mode.Paused : 0) |
+    (frozen ? Mode.Frozen : 0) |
+    (input === undefined ? 0 : Mode.Input);
+  const rates = ports.map(
+    (port) => port.loss | (port.bitFlips << 8) | (port.duplicates << 16) | (port.noise << 24),
+  );
+  return [mode, slowMs, [...rates, ...ports.map((port) => port.delayMs)]];
+}

@@ -1,0 +1,57 @@
+import type { Settings } from "../../firmware/format/settings.ts";
+import type { BoardProfile } from "./profile.ts";
+import type { Wire, WireEnd } from "./wire.ts";
+
+export interface RigBoard {
+  readonly name: string;
+  readonly profile: BoardProfile;
+  /** What the chip's `getSerial()` must give. */
+  readonly serial?: string;
+}
+
+/** Which boards there are and how they are wired. It says nothing of how to reach them. */
+export interface Rig {
+  readonly boards: readonly RigBoard[];
+  readonly wires: readonly Wire[];
+}
+
+/** For each board and port, the far end of its wire. */
+export function farEnds(rig: Rig): (WireEnd | undefined)[][] {
+  const ends = rig.boards.map(({ profile }) =>
+    profile.uarts.map((): WireEnd | undefined => undefined),
+  );
+  for (const [a, b] of rig.wires) {
+    ends[a.board][a.port] = b;
+    ends[b.board][b.port] = a;
+  }
+  return ends;
+}
+
+/** The same types and wiring on any chips, as a backend that starts its own boards must run it. */
+export function withoutSerials({ boards, wires }: Rig): Rig {
+  return { boards: boards.map(({ name, profile }) => ({ name, profile })), wires };
+}
+
+/** As a rig file has it: `a.Serial1`. */
+export function endName(rig: Pick<Rig, "boards">, { board, port }: WireEnd): string {
+  const { name, profile } = rig.boards[board];
+  return `${name}.${profile.uarts[port].device}`;
+}
+
+/** The link's T, which must suit the slowest board. */
+export function periodOf(rig: Rig): number {
+  return rig.boards.reduce((most, board) => Math.max(most, board.profile.periodMs), 0);
+}
+
+export function settingsFor(profile: BoardProfile, period: number = profile.periodMs): Settings {
+  return {
+    board: profile.id,
+    console: profile.console.device,
+    uarts: profile.uarts.map(({ device, tx, rx, path }): Settings["uarts"][number] => [
+      device,
+      path ? { path } : { tx, rx },
+    ]),
+    led: profile.led,
+    period,
+  };
+}

@@ -1,0 +1,149 @@
+/** Which ports a scan may type into, and which Espruino boards are behind them. */
+import { InputError, RigError } from "../../src/errors.ts";
+import { printable } from "../../src/text.ts";
+import type { Bench } from "../backends/bench.ts";
+import { addressOf, listPorts, usbId } from "../backends/physical-ports.ts";
+import type { Clock } from "../clock.ts";
+import { BoardConsole } from "../console/board-console.ts";
+import { SilenceError } from "../console/connection.ts";
+import { type Identity, identify } from "../flash/identity.ts";
+import { deviceOf, type Hookup, isTcp } from "../rig/hookup.ts";
+import { type BoardProfile, builtInProfiles, REFUSED_TYPES } from "../rig/profile.ts";
+import type { RigFile } from "../rig/rig-file.ts";
+import type { BindingInterface, PortInfo } from "../virtual/io/binding-types.ts";
+
+export interface Desk {
+  /** Lists and opens ports. */
+  readonly binding: BindingInterface;
+  readonly clock: Clock;
+  readonly runId: string;
+  /** Only these are scanned, if there are any. */
+  readonly ports: readonly string[];
+  readonly baud?: number;
+  /** Of two with one id, the earlier counts. */
+  readonly profiles: readonly BoardProfile[];
+  /** The rig file that is there already. */
+  readonly known?: RigFile;
+  readonly note: (line: string) => void;
+}
+
+export interface Candidate extends Hookup {
+  readonly port: string;
+  /** The USB socket that it is in now. */
+  readonly location?: string;
+  /** Only the rig file suggests it, so it may well be out of date. */
+  readonly hearsay: boolean;
+}
+
+export interface Found {
+  readonly candidate: Candidate;
+  readonly console: BoardConsole;
+  readonly identity: Identity;
+  readonly profile: BoardProfile;
+  /** Present if it is not the profile's. */
+  readonly baud?: number;
+}
+
+/** The rig file's ports, less those that now belong to another kind of USB device. */
+function knownPorts(
+  known: RigFile | undefined,
+  listed: readonly PortInfo[],
+): Map<string, Hookup & { port: string }> {
+  const ports = new Map<string, Hookup & { port: string }>();
+  for (const [board, hookup] of known?.hookups.entries() ?? []) {
+    const { socket } = hookup;
+    const info = listed.find(({ path, locationId }) =>
+      socket ? locationId === socket : hookup.port && deviceOf(path) === deviceOf(hookup.port),
+    );
+    const port = socket ? info?.path : hookup.port;
+    const [id, expected = []] = [info && usbId(info), known?.rig.boards[board].profile.usb];
+    if (port && (!id || expected.length === 0 || expected.includes(id)))
+      ports.set(deviceOf(port), { ...hookup, port });
+  }
+  return ports;
+}
+
+export async function candidatesOn(desk: Desk): Promise<Candidate[]> {
+  const { ports, known, profiles, note } = desk;
+  const local = ports.length === 0 || !ports.every(isTcp);
+  const listed = await (local ? listPorts(desk.binding) : Promise.resolve([])).catch((error) => {
+    if (ports.length > 0) return [];
+    if (!known) throw new RigError(`${error.message}: slopenet scan /dev/ttyACM0 /dev/ttyACM1`);
+    note(printable(`${error.message}, so only those in ${known.path} are scanned.`));
+    return [];
+  });
+  const inFile = knownPorts(known, listed);
+  const ids = profiles.flatMap(({ usb }) => usb);
+  const alike = listed.filter((port) => ids.includes(usbId(port) ?? "")).map(({ path }) => path);
+  const paths =
+    ports.length > 0 ? ports : [...alike, ...[...inFile.values()].map(({ port }) => port)];
+  const chosen = new Map<string, Candidate>();
+  for (const port of paths) {
+    const device = deviceOf(port);
+    const twin = chosen.get(device);
+    if (twin && ports.length > 0) throw new InputError(`${twin.port} and ${port} are one device.`);
+    const info = listed.find(({ path }) => deviceOf(path) === device);
+    const hearsay = ports.length === 0 && !info;
+    if (!twin)
+      chosen.set(device, { ...inFile.get(device), port, location: info?.locationId, hearsay });
+  }
+  // A PC lists dozens of built-in ports, none of which has a USB id or a USB device's name.
+  const others = listed
+    .filter((port) => usbId(port) || /ACM|USB/i.test(port.path))
+    .filter(({ path }) => ports.length === 0 && !chosen.has(deviceOf(path)))
+    .map((port) => `${port.path} (${usbId(port) ?? "listed without its USB id"})`);
+  if (others.length > 0)
+    note(
+      printable(
+        `Left alone, as no profile has their USB id: ${others.join(", ")}. Name a port to scan it.`,
+      ),
+    );
+  return [...chosen.values()];
+}
+
+/** A console for a board whose type is not known yet. Only its speed is read from the profile. */
+function consoleAt(desk: Desk, candidate: Candidate, baud: number): BoardConsole {
+  const profile = { ...builtInProfiles()[0], console: { device: "USB", baud } };
+  const bench: Bench = {
+    backend: "physical",
+    rig: { boards: [{ name: candidate.port, profile }], wires: [] },
+    clock: desk.clock,
+    blank: false,
+    runId: desk.runId,
+    locate: async () => addressOf(desk.binding, candidate.port, { ...candidate, baud }),
+    powerSwitch: () => undefined,
+    close: async () => {},
+  };
+  return new BoardConsole(bench, 0);
+}
+
+function profileOf({ type }: Identity, profiles: readonly BoardProfile[]): BoardProfile {
+  const profile = profiles.find(({ id }) => id === type);
+  if (profile) return profile;
+  const reason = REFUSED_TYPES.get(type);
+  throw new RigError(
+    reason
+      ? `${type} has no free UART for a link: ${reason}`
+      : `there is no profile for its type, ${printable(type)}. Write one, and name it with --board`,
+  );
+}
+
+/** The board at a port, with its console open. */
+export async function meet(desk: Desk, candidate: Candidate): Promise<Found> {
+  const asked = desk.baud ?? candidate.baud;
+  // Native USB and TCP ignore the speed, and every UART console begins at one of these two.
+  const bauds = asked ? [asked] : isTcp(candidate.port) ? [9600] : [115200, 9600];
+  for (let attempt = 0; ; attempt++) {
+    const console = consoleAt(desk, candidate, bauds[attempt]);
+    try {
+      const identity = await identify(console);
+      const profile = profileOf(identity, desk.profiles);
+      const usual = isTcp(candidate.port) ? undefined : profile.console.baud;
+      const baud = usual && usual !== bauds[attempt] ? bauds[attempt] : undefined;
+      return { candidate, console, identity, profile, baud };
+    } catch (error) {
+      await console.close();
+      if (!(error instanceof SilenceError) || attempt === bauds.length - 1) throw error;
+    }
+  }
+}

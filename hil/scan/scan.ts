@@ -1,0 +1,87 @@
+import { existsSync } from "node:fs";
+import { dirname, relative } from "node:path";
+import { InputError, RigError } from "../../src/errors.ts";
+import { counted } from "../../src/text.ts";
+import { type BoardProfile, builtInProfiles, profileFor } from "../rig/profile.ts";
+import { isRigFile, readRigFile } from "../rig/rig-file.ts";
+import { diagnose, type Problem } from "./diagnose.ts";
+import { candidatesOn, type Desk, type Found, meet } from "./discover.ts";
+import { matchBoards } from "./match.ts";
+import { record, type Scanned } from "./record.ts";
+import { survey } from "./survey.ts";
+
+export interface ScanOptions extends Omit<Desk, "profiles" | "known"> {
+  /** The rig file to write, or to compare with and update. */
+  readonly out: string;
+  readonly prune?: boolean;
+  /** Profile files of the user's own. */
+  readonly profileFiles?: readonly string[];
+  readonly signal?: AbortSignal;
+}
+
+export interface ScanResult {
+  readonly rig: Scanned;
+  readonly changes: readonly string[];
+  readonly problems: readonly Problem[];
+}
+
+async function meetAll(desk: Desk): Promise<{ found: Found[]; unreachable: Problem[] }> {
+  const candidates = await candidatesOn(desk);
+  if (candidates.length > 0) desk.note(`Asking ${counted(candidates.length, "port")}.`);
+  const outcomes = await Promise.all(
+    candidates.map((candidate) =>
+      meet(desk, candidate).catch((error: unknown) => {
+        if (!(error instanceof RigError)) throw error;
+        const text = error.message.includes(candidate.port)
+          ? error.message
+          : `${candidate.port}: ${error.message}`;
+        return { text, hearsay: candidate.hearsay };
+      }),
+    ),
+  );
+  const found = outcomes.filter((outcome) => "console" in outcome);
+  const failures = outcomes.filter((outcome) => "text" in outcome);
+  if (found.length === 0) {
+    const advice =
+      "Check that the cables carry data, or name the ports: slopenet scan /dev/ttyUSB0";
+    const reasons = failures.length > 0 ? failures.map(({ text }) => text) : [advice];
+    throw new RigError(["Found no Espruino board to use.", ...reasons].join("\n"));
+  }
+  // An old port in the file matters only if some board of the file has not turned up elsewhere.
+  const turnedUp = matchBoards(found, desk.known).filter(({ entry }) => entry !== undefined);
+  const complete = turnedUp.length === desk.known?.hookups.length;
+  const unreachable = failures
+    .filter(({ hearsay }) => !(hearsay && complete))
+    .map(({ text, hearsay }): Problem => ({ kind: hearsay ? "differs" : "unreachable", text }));
+  return { found, unreachable };
+}
+
+/** Finds the boards and their wiring, and writes the rig file. */
+export async function scan(options: ScanOptions): Promise<ScanResult> {
+  const { out, prune, profileFiles = [] } = options;
+  if (!isRigFile(out)) throw new InputError(`A rig file's name ends in .yaml, unlike "${out}".`);
+  const known = existsSync(out) ? readRigFile(out) : undefined;
+  const own = new Map(profileFiles.map((file) => [profileFor(file), relative(dirname(out), file)]));
+  const inFile = known?.rig.boards.map(({ profile }) => profile) ?? [];
+  const desk = { ...options, known, profiles: [...own.keys(), ...inFile, ...builtInProfiles()] };
+  const typeOf = (profile: BoardProfile): string =>
+    own.get(profile) ?? known?.types[inFile.indexOf(profile)] ?? profile.id;
+
+  const { found, unreachable } = await meetAll(desk);
+  try {
+    options.signal?.throwIfAborted();
+    options.note(`Tracing the wires of ${counted(found.length, "board")}.`);
+    const boards = matchBoards(found, known);
+    const typed = found.map((each, board) => ({ ...each, profile: boards[board].profile }));
+    const { wires, problems } = diagnose({ boards }, await survey(typed, options));
+    const rig = { boards, wires };
+    const recorded = record(rig, { out, known, prune, typeOf });
+    return {
+      rig,
+      changes: recorded.changes,
+      problems: [...unreachable, ...problems, ...recorded.problems],
+    };
+  } finally {
+    await Promise.all(found.map(({ console }) => console.close()));
+  }
+}

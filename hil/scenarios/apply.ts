@@ -1,0 +1,160 @@
+/** Carries out one fault, whose roles have been resolved. */
+import { Reg, registerCount } from "../../firmware/format/registers.ts";
+import { InputError } from "../../src/errors.ts";
+import { changed, FRESH, type Node, SELF } from "../../src/protocol/node.ts";
+import { below, type Random, seeded, shuffle } from "../../src/random.ts";
+import { corruptNode } from "../../src/sim/starts.ts";
+import { type Edit, flipBit, setNode, setWord } from "../faults/memory.ts";
+import { portTo } from "../faults/network.ts";
+import {
+  manyLeaders,
+  noLeader,
+  type Planting,
+  pointerCycle,
+  unbalancedRing,
+} from "../faults/planted.ts";
+import { Unsupported } from "../faults/unsupported.ts";
+import { type Damage, UNDAMAGED } from "../observe/conditions.ts";
+import { farEnds, periodOf, type Rig } from "../rig/rig.ts";
+import type { WireEnd } from "../rig/wire.ts";
+import type { Session } from "../session.ts";
+import { boardNamed, namedPairs, running, type Scene } from "./roles.ts";
+import { type Fault, millisecondsOf } from "./scenario.ts";
+
+type Kind<Name extends Fault["fault"]> = Extract<Fault, { fault: Name }>;
+
+const NOISE_BYTES = 24;
+
+function endsWhere(rig: Rig, wanted: (from: number, to: number) => boolean): WireEnd[] {
+  return rig.wires.flatMap(([a, b]) => [
+    ...(wanted(a.board, b.board) ? [a] : []),
+    ...(wanted(b.board, a.board) ? [b] : []),
+  ]);
+}
+
+/** The fields that the step gives. With none given, all are drawn. */
+function fieldsFor(
+  step: Kind<"set-state">,
+  board: number,
+  rig: Rig,
+  random: Random,
+): Partial<Node> {
+  const { state, slope, closed, pointer, height } = step;
+  if ([state, slope, closed, pointer, height].every((field) => field === undefined))
+    return corruptNode(random, rig.boards[board].profile.uarts.length);
+  if (pointer === undefined || pointer === "self")
+    return { state, slope, closed, height, pointer: pointer && SELF };
+  const port = portTo(farEnds(rig), board, boardNamed(rig, pointer));
+  if (port < 0) throw new Unsupported(`board ${rig.boards[board].name} is not wired to ${pointer}`);
+  return { state, slope, closed, height, pointer: port };
+}
+
+function flipFor({ word = "node", bit }: Kind<"flip">, ports: number, random: Random): Edit {
+  const words = registerCount(ports);
+  const drawn = Reg.Lease + below(random, words - Reg.Lease);
+  const index = word === "node" ? Reg.Node : word === "random" ? drawn : word;
+  if (index >= words) throw new InputError(`this board's registers are 0 to ${words - 1}`);
+  return flipBit(index, bit ?? below(random, 32));
+}
+
+/** For a power fault, returns the ways in which it was done. */
+export async function applyFault(
+  session: Session,
+  step: Fault,
+  scene: Scene,
+): Promise<string[] | undefined> {
+  const { inject } = session;
+  const { rig, edges } = scene;
+  const random = seeded(String("seed" in step ? step.seed : ""), step.fault);
+  const boards = ["board" in step ? (step.board ?? []) : []]
+    .flat(2)
+    .map((name) => boardNamed(rig, name));
+  const pairs = "wire" in step && typeof step.wire === "object" ? namedPairs(rig, step.wire) : [];
+  const listed = (from: number, to: number): boolean =>
+    pairs.some(([a, b]) => a === from && b === to);
+  const msOr = (time: string | undefined, periods: number): number =>
+    Math.round(time === undefined ? periods * periodOf(rig) : millisecondsOf(time, 0));
+
+  const each = async (harm: (board: number) => Promise<void>): Promise<undefined> => {
+    await inject.together(boards.map(harm));
+  };
+  const damage = async (
+    change: Partial<Damage>,
+    where = (from: number, to: number): boolean => listed(from, to) || listed(to, from),
+  ): Promise<undefined> => {
+    const ends = endsWhere(rig, where);
+    if (ends.length === 0) throw new Unsupported("no wire joins the two sides");
+    await inject.setDamage(ends, change);
+  };
+  const plant = async (
+    make: (order: number[]) => Planting,
+    last?: readonly Edit[],
+  ): Promise<undefined> => {
+    const order = running(scene);
+    if (order.length === 0) throw new Unsupported("no board is running");
+    shuffle(random, order);
+    const edits = [...make(order)].map(([board, node]) => [board, setNode(node)] as const);
+    await inject.plant(new Map(edits), last);
+  };
+
+  switch (step.fault) {
+    case "set-state":
+      return each(async (board) => {
+        const fields = fieldsFor(step, board, rig, random);
+        const target = session.boards[board];
+        const node = target.power === "on" ? (await target.command("")).node : FRESH;
+        await inject.edit(board, setNode(changed(node, fields)));
+      });
+    case "flip":
+      return each(async (board) =>
+        inject.edit(board, [flipFor(step, rig.boards[board].profile.uarts.length, random)]),
+      );
+    case "corrupt":
+      return each((board) => inject.scramble(board, below(random, 2 ** 31)));
+    case "no-leader":
+      return plant((order) => noLeader(edges, order));
+    case "many-leaders":
+      return plant((order) => manyLeaders(edges, order, step.count));
+    case "pointer-cycle":
+      return plant((order) => pointerCycle(edges, order));
+    case "unbalanced-ring":
+      return plant((order) => unbalancedRing(edges, order));
+    case "same-coins":
+      // Coins matter only between rivals, so every board becomes one.
+      return plant(
+        (order) => new Map(order.map((board) => [board, FRESH])),
+        [setWord(Reg.Random, step.value ?? 0)],
+      );
+    case "reboot":
+      return each((board) => {
+        const bytes = Array.from({ length: NOISE_BYTES }, () => below(random, 256));
+        return inject.reboot(board, String.fromCharCode(...bytes));
+      });
+    case "power-off":
+    case "power-on":
+      return inject.setPowers(boards, step.fault === "power-on");
+    case "freeze":
+    case "thaw":
+      return each((board) => inject.setFrozen(board, step.fault === "freeze"));
+    case "slow":
+      return each((board) => inject.setSlow(board, msOr(step.by, 1)));
+    case "set-input":
+      return each((board) => inject.setInput(board, step.value));
+    case "cut":
+      return damage({ loss: 100 });
+    case "cut-one-way":
+      return damage({ loss: 100 }, listed);
+    case "heal":
+      return damage(UNDAMAGED);
+    case "partition":
+      return damage({ loss: 100 }, (from, to) => boards.includes(from) !== boards.includes(to));
+    case "loss":
+    case "duplicates":
+    case "noise":
+      return damage({ [step.fault]: Number.parseInt(step.rate, 10) });
+    case "bit-flips":
+      return damage({ bitFlips: Number.parseInt(step.rate, 10) });
+    case "delay":
+      return damage({ delayMs: msOr(step.by, 0.25) });
+  }
+}

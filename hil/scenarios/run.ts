@@ -1,0 +1,116 @@
+import { seeded } from "../../src/random.ts";
+import { Unsupported } from "../faults/unsupported.ts";
+import type { Picture } from "../observe/picture.ts";
+import { periodOf } from "../rig/rig.ts";
+import type { Session } from "../session.ts";
+import { applyFault } from "./apply.ts";
+import { Judge } from "./expectations.ts";
+import { holdInputs } from "./outputs.ts";
+import { resolveFault } from "./resolve.ts";
+import { describeStep, millisecondsOf, type Scenario, type Step } from "./scenario.ts";
+
+export interface LogEntry {
+  /** The boards' time at the end of the step, from the start of the scenario. */
+  readonly atMs: number;
+  readonly step: Step;
+  /** With names for its roles, and a seed for whatever it drew. */
+  readonly resolved: Step;
+  /** What was seen, or how power was switched. */
+  readonly note?: string;
+}
+
+export interface ScenarioResult {
+  readonly name: string;
+  /** True only if every step ran and held, so never for a skipped scenario. */
+  readonly ok: boolean;
+  /** Why this rig cannot run it. */
+  readonly skipped?: string;
+  /** One for each `expect: stable` that found the rig stable. */
+  readonly recoveryMs: number[];
+  /** The step that failed, which is the last in the log, and why. */
+  readonly failure?: string;
+  /** Each way in which power was cut: "switched by ..." or "imitated by the firmware". */
+  readonly power: string[];
+  readonly log: LogEntry[];
+}
+
+export interface RunOptions {
+  readonly seed: string;
+  readonly onStep?: (entry: LogEntry) => void;
+  /** Hears of a failure before its faults are undone. */
+  readonly onFailure?: (failure: string) => void;
+}
+
+/** Waits out whatever came before, unless the first step is there to time the boards' first election. */
+async function begin(session: Session, [first]: readonly Step[]): Promise<Picture | undefined> {
+  if (session.justStarted && "expect" in first && first.expect === "stable") return undefined;
+  const picture = await session.watch(session.patienceMs, (now) => now.stable || session.silent());
+  session.requireAnswers();
+  session.disturbed();
+  return picture;
+}
+
+/**
+ * Runs the steps up to the first that fails, and then undoes every lasting fault. Throws RigError if a
+ * board stops answering; `session.close()` then tidies up.
+ */
+export async function runScenario(
+  session: Session,
+  { name, steps }: Scenario,
+  { seed, onStep, onFailure }: RunOptions,
+): Promise<ScenarioResult> {
+  const { rig, clock } = session.bench;
+  const random = seeded(seed, `scenario/${name}`);
+  await holdInputs(session);
+  const judge = new Judge(session, await begin(session, steps), random);
+  const start = clock.now();
+  const log: LogEntry[] = [];
+  const recoveryMs: number[] = [];
+  const power = new Set<string>();
+  const enter = (step: Step, resolved: Step, note?: string): void => {
+    const entry = { atMs: Math.round(clock.now() - start), step, resolved, ...(note && { note }) };
+    log.push(entry);
+    onStep?.(entry);
+  };
+
+  /** Gives the reason if the step fails. */
+  const take = async (step: Step): Promise<string | undefined> => {
+    if ("expect" in step) {
+      const verdict = await judge.check(step);
+      if (verdict.recoveryMs !== undefined) recoveryMs.push(verdict.recoveryMs);
+      enter(step, step, verdict.text);
+      return verdict.ok ? undefined : verdict.text;
+    }
+    if ("wait" in step) {
+      await session.watch(millisecondsOf(step.wait, periodOf(rig)), () => session.silent());
+      enter(step, step);
+    } else {
+      const { sightings } = await session.poll();
+      session.requireAnswers();
+      const scene = { rig, edges: session.edges(), sightings, random };
+      const resolved = resolveFault(step, scene);
+      judge.noteFault();
+      const ways = await applyFault(session, resolved, scene);
+      for (const way of ways ?? []) power.add(way);
+      enter(step, resolved, ways?.join(", "));
+    }
+    session.requireAnswers();
+    return undefined;
+  };
+
+  let ending: { failure?: string; skipped?: string } | undefined;
+  for (const [index, step] of steps.entries()) {
+    const place = `step ${index + 1} (${describeStep(step)})`;
+    try {
+      const reason = await take(step);
+      if (reason !== undefined) ending = { failure: `${place}: ${reason}` };
+    } catch (error) {
+      if (!(error instanceof Unsupported)) throw error;
+      ending = { skipped: `${place}: ${error.message}` };
+    }
+    if (ending) break;
+  }
+  if (ending?.failure) onFailure?.(ending.failure);
+  await session.inject.restore();
+  return { name, ok: ending === undefined, ...ending, recoveryMs, power: [...power], log };
+}

@@ -1,0 +1,184 @@
+import type { BoardProfile } from "../rig/profile.ts";
+import { Alarm } from "./alarms.ts";
+import { Chip } from "./chip.ts";
+import { WEIGHTS } from "./cpu/costs.ts";
+import { Cpu, STOP } from "./cpu/cpu.ts";
+import { Interpreter } from "./interpreter.ts";
+import { Ports } from "./io/ports.ts";
+import type { Scheduler } from "./scheduler.ts";
+
+/** A board that runs nothing has no need to look at each byte as it comes. */
+const DEAF_POLL_MS = 2;
+
+/** One board's power switch and idle loop, after `jsiLoop` in jsinteractive.c. */
+export class Board {
+  readonly ports: Ports;
+  readonly interpreter: Interpreter;
+  /** Called when power goes or the chip restarts. */
+  onHalt: () => void = () => {};
+  private state: "off" | "booting" | "running" | "hung" | "debugger" = "running";
+  private readonly cpu: Cpu;
+  private readonly chip: Chip;
+  private readonly scheduler: Scheduler;
+  private readonly alarm = new Alarm(() => this.wake());
+  /** A pass of the loop handles only the events that were queued when it began. */
+  private eventsInPass = 0;
+  private ctrlC = false;
+
+  /** A new board is blank, and was plugged in long enough ago to have finished starting. */
+  constructor(profile: BoardProfile, scheduler: Scheduler, seed: string) {
+    this.scheduler = scheduler;
+    this.cpu = new Cpu(profile.cpuMHz);
+    this.chip = new Chip(profile, this.cpu, seed);
+    this.ports = new Ports(profile, this.cpu, this.chip.noise);
+    this.interpreter = new Interpreter(profile, this.cpu, this.chip, this.ports);
+    this.chip.powerUp(0);
+    this.ports.reset(0);
+    this.ports.rx.onOverflow = () => this.interpreter.raise("FIFO_FULL");
+    this.ports.rx.onArrival = (device, data) => {
+      if (device === this.interpreter.terminal.device && data.includes("\x03")) this.ctrlC = true;
+    };
+    for (const { incoming } of this.ports.devices) {
+      incoming.onSend = (firstAt) => {
+        if (firstAt < this.alarm.time) this.sleep();
+      };
+    }
+  }
+
+  get powered(): boolean {
+    return this.state !== "off";
+  }
+
+  setPower(on: boolean): void {
+    if (on === this.powered) return;
+    if (on) this.state = "booting";
+    else this.halt("off");
+    this.sleep();
+  }
+
+  setHostReads(reads: boolean): void {
+    if (!this.ports.host.isUsb) return;
+    this.ports.tx.setHostReads(this.ports.host, reads, this.scheduler.now);
+    this.sleep();
+  }
+
+  private halt(state: "off" | "booting"): void {
+    const { now } = this.scheduler;
+    this.state = state;
+    this.cpu.rebootAt = Infinity;
+    this.cpu.begin(now);
+    this.eventsInPass = 0;
+    this.ctrlC = false;
+    this.ports.powerDown(now);
+    this.interpreter.wipe();
+    this.onHalt();
+  }
+
+  private wake(): void {
+    const { now } = this.scheduler;
+    if (now >= this.rebootAt) this.halt("booting");
+    this.ports.rx.admit(now);
+    try {
+      if (this.state === "running") this.step(now);
+      else if (this.state === "booting") this.boot(now);
+      else if (this.ctrlC) this.interrupt(now);
+    } catch (thrown) {
+      if (thrown !== STOP) throw thrown;
+      this.state = "hung";
+      this.ctrlC = false;
+    }
+    this.sleep();
+  }
+
+  /** An idle loop that feeds the watchdog does so while it sleeps, too. */
+  private get rebootAt(): number {
+    const { cpu } = this;
+    const idle = this.state === "running" && this.eventsInPass === 0 && cpu.now <= cpu.rebootAt;
+    return idle && this.chip.feedsWatchdog ? Infinity : cpu.rebootAt;
+  }
+
+  private sleep(): void {
+    const { rx } = this.ports;
+    const { timers, terminal, restart } = this.interpreter;
+    let time = 0;
+    if (this.state === "running") {
+      const idle = rx.events.length === 0 && !restart;
+      time = Math.max(this.cpu.now, idle ? Math.min(rx.nextAt, timers.nextAt, terminal.nextAt) : 0);
+    } else if (this.state !== "booting") {
+      time = Math.max(rx.nextAt, this.scheduler.now) + DEAF_POLL_MS;
+    }
+    this.scheduler.set(this.alarm, Math.min(time, this.rebootAt));
+  }
+
+  private boot(now: number): void {
+    this.state = "running";
+    this.cpu.begin(now);
+    this.chip.powerUp(now);
+    this.interpreter.terminal.powerUp(now);
+    this.interpreter.boot({ kind: "power" });
+    this.endPass();
+  }
+
+  /** Handles one received event, so that bytes can arrive between one and the next. */
+  private step(now: number): void {
+    const { terminal } = this.interpreter;
+    const { rx } = this.ports;
+    const { cpu, chip } = this;
+    if (this.eventsInPass === 0 && chip.feedsWatchdog) cpu.rebootAt = Infinity;
+    cpu.begin(now);
+    if (this.eventsInPass === 0) {
+      if (chip.feedsWatchdog) chip.kickWatchdog();
+      terminal.followUsb(now);
+      this.eventsInPass = rx.events.length;
+    }
+    const event = rx.pop();
+    if (event) {
+      this.eventsInPass--;
+      if (event.device === terminal.device) {
+        cpu.charge(event.data.length * WEIGHTS.character);
+        terminal.repl.receive(event.data);
+      } else {
+        event.device.onData(event.data);
+      }
+    }
+    if (this.eventsInPass === 0) this.endPass();
+  }
+
+  private endPass(): void {
+    const { interpreter } = this;
+    interpreter.timers.runDue(this.cpu.now, interpreter.runTimer);
+    if (interpreter.restart) interpreter.boot(interpreter.restart);
+    if (this.chip.feedsWatchdog) this.chip.kickWatchdog();
+    interpreter.reportFlags();
+    if (this.ctrlC) interpreter.terminal.repl.discardLine();
+    this.ctrlC = false;
+    interpreter.terminal.repl.restorePrompt();
+  }
+
+  /** Ctrl-C, to code that was never going to return. In a timer it takes two. */
+  private interrupt(now: number): void {
+    const { interpreter } = this;
+    const { repl } = interpreter.terminal;
+    const timer = interpreter.runningTimer;
+    this.ctrlC = false;
+    this.cpu.begin(now);
+    this.ports.tx.cut(now);
+    if (timer && this.state === "hung") {
+      this.state = "debugger";
+      repl.print("debug>");
+      return;
+    }
+    this.state = "running";
+    this.eventsInPass = 0;
+    interpreter.runningTimer = undefined;
+    if (timer?.periodMs) {
+      repl.print("ERROR: Ctrl-C while processing interval - removing it.\n");
+      interpreter.timers.remove(timer.id);
+      interpreter.raise("CALLBACK");
+    } else {
+      repl.print("Execution Interrupted\n");
+    }
+    repl.endLine();
+    this.endPass();
+  }
+}

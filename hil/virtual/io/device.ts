@@ -1,0 +1,41 @@
+import { Line } from "./line.ts";
+
+export const DEFAULT_BAUD = 9600;
+/** Full-speed USB moves about a byte a microsecond, which this speed stands for. */
+export const USB_BAUD = 10_000_000;
+
+/** A start bit, eight data bits and a stop bit. */
+export function byteMsAt(baud: number): number {
+  return 10_000 / baud;
+}
+
+/** A UART or the USB port, as hardware. */
+export class Device {
+  readonly name: string;
+  readonly isUsb: boolean;
+  readonly incoming = new Line();
+  outgoing: Line | undefined;
+  /** 0 until it is set up. */
+  baud = 0;
+  /** Whether TX is on the pin that the cable uses. */
+  drives = false;
+  /** Since when RX has been on the pin that the cable uses. */
+  listensSince = Infinity;
+  /** When the last queued byte will have left. */
+  sentAt = 0;
+  /** Takes received bytes whenever this is not the console. */
+  onData: (data: string) => void = () => {};
+
+  constructor(name: string) {
+    this.name = name;
+    this.isUsb = name === "USB";
+  }
+
+  setup(baud: number, drives: boolean, listens: boolean, now: number): void {
+    const unchanged = baud === this.baud && this.listensSince <= now;
+    if (!listens) this.listensSince = Infinity;
+    else if (!unchanged) this.listensSince = now;
+    this.baud = baud;
+    this.drives = drives;
+  }
+}

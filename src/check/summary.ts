@@ -1,0 +1,50 @@
+/** A check's findings, for a person to read. */
+import { describeLoop, narrator } from "../sim/narration.ts";
+import { replay } from "../sim/replay.ts";
+import type { RecordedRun } from "../sim/run-file.ts";
+import { counted } from "../text.ts";
+import type { Findings } from "./check.ts";
+import { PROPERTIES, type Property } from "./judge.ts";
+import type { Job } from "./plan.ts";
+
+const CLAIMS: Record<Property, string> = {
+  closed: "Closure: no step leaves the stable set",
+  converges: "Convergence: stable with probability 1 under every fair scheduler",
+  cycles: "The cycle: no fair scheduler can stop the leader's coins",
+};
+
+/** Null where the search ended early with no counterexample. */
+export function verdictOn(
+  { complete, counterexamples }: Findings,
+  property: Property,
+): boolean | null {
+  if (counterexamples[property]) return false;
+  return complete ? true : null;
+}
+
+function coverage({ start }: Job, findings: Findings): string {
+  const { complete, states, stableStates, explored, starts } = findings;
+  if (!complete) return `Out of memory after ${counted(explored, "configuration")} (--max-memory).`;
+  const covered = `Covered ${counted(states, "configuration")}, ${stableStates.toLocaleString("en-US")} of them stable`;
+  if (start !== "all") return `${covered}, from ${counted(starts, `${start} start`)}.`;
+  if (explored === states) return `${covered}.`;
+  return `${covered}, by exploring the ${explored.toLocaleString("en-US")} that can remain once every node has acted.`;
+}
+
+/** The steps as the reference simulator takes them, which owes nothing to the checker's memos. */
+function trace({ rules }: Job, run: RecordedRun): string[] {
+  const lines = ["", `Counterexample. ${run.note}`];
+  const observers = [narrator((line) => lines.push(line))];
+  const { loop } = replay(run, { observers, activate: rules?.activate });
+  return loop ? [...lines, describeLoop(loop)] : lines;
+}
+
+export function summary(job: Job, findings: Findings): string[] {
+  const verdicts = PROPERTIES.map((property) => {
+    const verdict = verdictOn(findings, property);
+    const word = verdict === null ? "unknown" : verdict ? "holds" : "FAILS";
+    return `  ${word.padEnd(9)}${CLAIMS[property]}`;
+  });
+  const runs = PROPERTIES.flatMap((property) => findings.counterexamples[property] ?? []);
+  return [coverage(job, findings), ...verdicts, ...runs.flatMap((run) => trace(job, run))];
+}

@@ -1,0 +1,124 @@
+/** Shows an election in the terminal. */
+import { styleText } from "node:util";
+import { createLogUpdate } from "log-update";
+import type { BoardState, Picture } from "../../hil/observe/picture.ts";
+import { counted, duration, printable } from "../text.ts";
+
+export interface BoardView {
+  show(picture: Picture): void;
+  /** Prints a line that stays. */
+  say(line: string): void;
+  /** Leaves the last picture on the screen. */
+  finish(): void;
+}
+
+const HEADER = ["board", "byte", "state", "slope", "control", "pointer", "parent", "height", ""];
+
+function role(board: BoardState, picture: Picture, index: number): string {
+  const seen = picture.sightings[index];
+  if (typeof seen === "string") return seen;
+  if (seen.stalling) return "timing out: check its wires, or raise T";
+  if (!picture.leaders.includes(board.name)) return "";
+  if (seen.steps === 0) return "listening";
+  return picture.stable ? "* LEADER" : "root";
+}
+
+function cells(board: BoardState): string[] {
+  if (board.byte === null) return [board.name, ...HEADER.slice(2).map(() => "-")];
+  return [
+    board.name,
+    `0x${board.byte.toString(16).padStart(2, "0")}`,
+    String(board.state),
+    String(board.slope),
+    board.closed ? "closed" : "open",
+    board.pointer ?? "-",
+    board.parent ?? "-",
+    String(board.height),
+  ];
+}
+
+export function verdict(picture: Picture): string {
+  if (!picture.stable) {
+    return printable(
+      `Not stable after ${duration(picture.elapsedMs)}, ${counted(picture.leaders.length, "root")}: ${picture.unrest}.`,
+    );
+  }
+  const noun = picture.leaders.length === 1 ? "leader" : "leaders";
+  return printable(
+    `Stable after ${duration(picture.ms)}: ${noun} ${picture.leaders.join(", ") || "none"}.`,
+  );
+}
+
+function table(picture: Picture): string[] {
+  const hasApp = picture.boards.some((board) => "output" in board);
+  const rows = [
+    hasApp ? HEADER.toSpliced(-1, 0, "output") : HEADER,
+    ...picture.boards.map((board, index) =>
+      [
+        ...cells(board),
+        ...(hasApp ? [JSON.stringify(board.output) ?? "-"] : []),
+        role(board, picture, index),
+      ].map(printable),
+    ),
+  ];
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column]))
+      .join("  ")
+      .trimEnd(),
+  );
+}
+
+function liveView(out: NodeJS.WriteStream): BoardView {
+  const draw = createLogUpdate(out);
+  const paint = (line: string, row: number): string =>
+    out.hasColors() && line.endsWith("* LEADER") && row > 0
+      ? styleText(["bold", "green"], line)
+      : line;
+  return {
+    show(picture) {
+      const lines = table(picture).map(paint);
+      const room = Math.max(2, (out.rows || 24) - 4);
+      if (lines.length > room + 1)
+        lines.splice(room, lines.length, `... and ${lines.length - room} more`);
+      draw([...lines, verdict(picture)].join("\n"));
+    },
+    say: (line) => draw.persist(printable(line)),
+    finish: () => draw.done(),
+  };
+}
+
+/** The states cycle for ever, so a line is printed only when a board's place in the tree changes. */
+function plainView(out: NodeJS.WriteStream): BoardView {
+  const places: string[] = [];
+  let last: Picture | undefined;
+  const print = (lines: string[]): unknown => out.write(lines.map((line) => `${line}\n`).join(""));
+  return {
+    show(picture) {
+      const time = duration(picture.elapsedMs).padStart(8);
+      for (const [index, board] of picture.boards.entries()) {
+        const tree = board.absent
+          ? ""
+          : `height ${board.height}${board.parent === null ? "" : `, parent ${board.parent}`}`;
+        const output = "output" in board ? `output ${JSON.stringify(board.output)}` : "";
+        const place = [tree, output, role(board, picture, index)].filter(Boolean).join(", ");
+        const state = board.absent ? "" : ` (byte ${cells(board).slice(1, 3).join(", ")})`;
+        if (places[index] !== place)
+          print([printable(`${time}  board ${board.name}: ${place}${state}`)]);
+        places[index] = place;
+      }
+      if (picture.stable && !last?.stable) print([`${time}  ${verdict(picture)}`]);
+      last = picture;
+    },
+    say: (line) => void print([printable(line)]),
+    finish() {
+      if (last) print([...table(last), verdict(last)]);
+      last = undefined;
+    },
+  };
+}
+
+export function boardView(out: NodeJS.WriteStream): BoardView {
+  return out.isTTY ? liveView(out) : plainView(out);
+}

@@ -1,0 +1,38 @@
+import type { Command } from "commander";
+import { writeOutput } from "../../files.ts";
+import { counted, printable } from "../../text.ts";
+import { appOf, appOption, examples, jsonOption, report } from "../command.ts";
+
+interface Options {
+  readonly board: string;
+  readonly out: string;
+  readonly app?: string;
+  readonly hooks: boolean;
+  readonly json?: boolean;
+}
+
+export function addBuild(program: Command): void {
+  program
+    .command("build")
+    .description("write the firmware as one file that Espruino can run")
+    .option("--board <id>", "the board type", "PICO_R1_3")
+    .option("--out <file>", "where to write it", "slopenet.js")
+    .option("--no-hooks", "leave out the fault and trace hooks, for deployment")
+    .addOption(appOption())
+    .addOption(jsonOption())
+    .addHelpText("after", examples("slopenet build --board ESPRUINOBOARD --out original.js"))
+    .action(async (options: Options) => {
+      const { bundleFor } = await import("../../../hil/flash/image.ts");
+      const { profileFor } = await import("../../../hil/rig/profile.ts");
+      const profile = profileFor(options.board);
+      const bundle = await bundleFor(profile, options.hooks, await appOf(options));
+      writeOutput(options.out, bundle);
+      report(options, {
+        ok: true,
+        json: { bytes: bundle.length, board: profile.id, hooks: options.hooks, file: options.out },
+        lines: () => [
+          printable(`Wrote ${options.out}: ${counted(bundle.length, "byte")} for ${profile.name}.`),
+        ],
+      });
+    });
+}

@@ -1,0 +1,50 @@
+import type { Command } from "commander";
+import { InputError } from "../../errors.ts";
+import { printable } from "../../text.ts";
+import type { DiffReport } from "../../trace/report.ts";
+import { examples, jsonOption, note, report } from "../command.ts";
+import { traceApp } from "../trace-app.ts";
+import { htmlOption, requireDistinct } from "../web-options.ts";
+
+interface Options {
+  readonly html?: string;
+  readonly vcd?: string;
+  readonly app?: string;
+  readonly json?: boolean;
+}
+
+async function exportTrace(trace: string, options: Options): Promise<void> {
+  const { html, vcd } = options;
+  requireDistinct(trace, html, vcd);
+  let checked: DiffReport | undefined;
+  if (html !== undefined) {
+    const { replayTrace } = await import("../web-replay.ts");
+    checked = await replayTrace(trace, html, traceApp(options));
+  }
+  if (vcd !== undefined) {
+    const { writeVcd } = await import("../../trace/vcd-file.ts");
+    checked = await writeVcd(trace, vcd, traceApp(options));
+    note(printable(`Wrote ${vcd}.`));
+  }
+  if (!checked) throw new InputError("Say what to write: --html FILE, --vcd FILE, or both.");
+  const { verdict, steps, gaps } = checked;
+  // Whatever the trace shows, the export has done its job.
+  report(options, {
+    ok: true,
+    json: { html, vcd, verdict, steps, gaps },
+    lines: () => [`Verdict: ${verdict}.`, ...gaps.map((gap) => printable(`Incomplete: ${gap}.`))],
+  });
+}
+
+export function addExport(program: Command): void {
+  program
+    .command("export")
+    .description("write a trace as a replay page, or as VCD for a waveform viewer")
+    .argument("<trace>", "a file from diff --record or test --record")
+    .addOption(htmlOption())
+    .option("--vcd <file>", "write a Value Change Dump, for GTKWave or PulseView")
+    .option("--app <file>", "the app that the boards ran, unless it is built in")
+    .addOption(jsonOption())
+    .addHelpText("after", examples("slopenet export run.jsonl --html run.html --vcd run.vcd"))
+    .action(exportTrace);
+}

@@ -1,0 +1,55 @@
+import type { Command } from "commander";
+import type { FlashResult } from "../../../hil/flash/flash.ts";
+import { counted, printable } from "../../text.ts";
+import { examples, report } from "../command.ts";
+import {
+  backupsOption,
+  RIG_HELP,
+  type RigOptions,
+  withRigOptions,
+  withSession,
+} from "../rig-command.ts";
+
+interface Options extends RigOptions {
+  readonly hooks: boolean;
+  readonly backups: string;
+}
+
+function describe({ name, bytes, skipped, error }: FlashResult): string {
+  const done = skipped
+    ? "already runs this build"
+    : `${counted(bytes, "byte")} verified and running`;
+  return printable(`board ${name}: ${error ? `FAILED: ${error}` : done}`);
+}
+
+async function flash(rig: string, options: Options): Promise<void> {
+  const { progressOn } = await import("../../../hil/fuzz/progress.ts");
+  await withSession(rig, options, async (session, flashing) => {
+    const progress = progressOn(process.stderr);
+    const shares = new Map<string, number>();
+    const onProgress = (board: number, sent: number, total: number): void => {
+      shares.set(session.bench.rig.boards[board].name, Math.floor((100 * sent) / total));
+      const parts = [...shares].slice(0, 16).map(([name, share]) => `${name} ${share}%`);
+      progress.show(printable(`Uploading: ${parts.join(", ")}`));
+    };
+    const { hooks, backups } = options;
+    const boards = await session
+      .flash({ ...flashing, hooks, backups, onProgress })
+      .finally(() => progress.clear());
+    report(options, {
+      ok: true,
+      json: { backend: session.bench.backend, seed: options.seed, boards },
+      lines: () => boards.map(describe),
+    });
+    if (boards.some((board) => !board.ok)) process.exitCode = 3;
+  });
+}
+
+export function addFlash(program: Command): void {
+  withRigOptions(program.command("flash").argument("<rig>", RIG_HELP))
+    .description("upload the firmware to every board, verify it and start it")
+    .option("--no-hooks", "leave out the fault and trace hooks, for deployment")
+    .addOption(backupsOption())
+    .addHelpText("after", examples("slopenet flash rig.yaml", "slopenet flash ring:3"))
+    .action(flash);
+}

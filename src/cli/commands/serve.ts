@@ -1,0 +1,77 @@
+import { once } from "node:events";
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { InputError } from "../../errors.ts";
+import { counted, printable } from "../../text.ts";
+import { examples, jsonOption, note, report, seedOption, wholeNumber } from "../command.ts";
+import { interruption } from "../interruption.ts";
+
+const LAST_PORT = 65535;
+
+interface Options {
+  readonly out?: string;
+  readonly tcp?: number | true;
+  readonly board?: string;
+  readonly seed: string;
+  readonly json?: boolean;
+}
+
+async function serve(topology: string, options: Options): Promise<void> {
+  const [{ planRig }, { serveBoards }, { isRigFile, writeRigFile }] = await Promise.all([
+    import("../../../hil/backends/open.ts"),
+    import("../../../hil/backends/serve.ts"),
+    import("../../../hil/rig/rig-file.ts"),
+  ]);
+  const { out, seed, tcp } = options;
+  if (out !== undefined && !isRigFile(out))
+    throw new InputError(`A rig file's name ends in .yaml or .yml, and "${out}" does not.`);
+  if (out !== undefined && resolve(out) === resolve(topology))
+    throw new InputError(`--out would replace "${topology}". Give it another name.`);
+  const rig = await planRig(topology, { ...options, note });
+  const firstPort = tcp === true ? 0 : tcp;
+  if (firstPort && firstPort + rig.boards.length - 1 > LAST_PORT)
+    throw new InputError(`There are not ${rig.boards.length} ports from ${firstPort} up.`);
+  const signal = interruption();
+  const { paths, close } = await serveBoards(rig, seed, firstPort);
+  try {
+    if (out !== undefined) writeRigFile(out, { rig, hookups: paths.map((port) => ({ port })) });
+    const boards = rig.boards.map(({ name, profile }, board) => ({
+      name,
+      type: profile.id,
+      port: paths[board],
+    }));
+    report(options, {
+      ok: true,
+      json: { backend: "virtual", seed, rig: out, boards },
+      lines: () =>
+        boards.map(({ name, type, port }) => printable(`board ${name} (${type}): ${port}`)),
+    });
+    note(`Serving ${counted(boards.length, "blank virtual board")} until Ctrl-C, seed ${seed}.`);
+    if (out !== undefined) note(printable(`Next, in another terminal: slopenet flash ${out}`));
+    if (!signal.aborted) await once(signal, "abort");
+    signal.throwIfAborted();
+  } finally {
+    await close();
+  }
+}
+
+export function addServe(program: Command): void {
+  program
+    .command("serve")
+    .argument("<topology>", "such as ring:5, a graph file, or a rig file to imitate")
+    .description("keep blank virtual boards running for other programs")
+    .option("--out <file>", "write their rig file")
+    .option(
+      "--tcp [port]",
+      "use loopback TCP from this port up (default: any free), not pseudo-terminals",
+      wholeNumber(0, LAST_PORT),
+    )
+    .option("--board <id>", "the board type (default: the first with enough UARTs)")
+    .addOption(seedOption())
+    .addOption(jsonOption())
+    .addHelpText(
+      "after",
+      examples("slopenet serve ring:3 --out served.yaml", "slopenet serve line:2 --tcp 4000"),
+    )
+    .action(serve);
+}

@@ -1,0 +1,36 @@
+import type { Command } from "commander";
+import { examples } from "../command.ts";
+import { RIG_HELP, withRigOptions } from "../rig-command.ts";
+import type { TestOptions } from "../test-run.ts";
+import { htmlOption } from "../web-options.ts";
+
+async function test(paths: string[], options: TestOptions, command: Command): Promise<void> {
+  const { runTests } = await import("../test-run.ts");
+  await runTests(paths, options, command.getOptionValueSource("seed") !== "default");
+}
+
+export function addTest(program: Command): void {
+  const command = program
+    .command("test")
+    .argument(
+      "[scenario...]",
+      "YAML files, folders or standard names (default: the standard suite)",
+    )
+    .option("--rig <rig>", `${RIG_HELP} (default: each scenario's own)`);
+  withRigOptions(command)
+    .description("run fault scenarios")
+    .option("--junit <file>", "write the results as JUnit XML")
+    .option("--diff", "also compare every step that the boards take with the reference")
+    .option("--record <file>", "write a trace; implies --diff")
+    .addOption(htmlOption(", open at the first failure; implies --diff"))
+    .option("--verbose", "show each step as it ends")
+    .addHelpText(
+      "after",
+      examples(
+        "slopenet test --rig ring:5",
+        "slopenet test leader-loss mine.yaml --rig grid:3x3 --diff --junit results.xml",
+        "slopenet test mine.yaml --rig ring:5 --html replay.html",
+      ),
+    )
+    .action(test);
+}

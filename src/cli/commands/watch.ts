@@ -1,0 +1,91 @@
+import type { Command } from "commander";
+import type { Picture } from "../../../hil/observe/picture.ts";
+import { examples, report } from "../command.ts";
+import { Interrupted } from "../interruption.ts";
+import {
+  RIG_HELP,
+  type RigOptions,
+  timeArgument,
+  withRigOptions,
+  withSession,
+} from "../rig-command.ts";
+import { portOption, type WebOptions, webOption } from "../web-options.ts";
+
+interface Options extends RigOptions, WebOptions {
+  readonly untilStable?: boolean;
+  readonly for?: number;
+}
+
+async function watch(rig: string, options: Options): Promise<void> {
+  const { boardView } = await import("../board-view.ts");
+  const { describeLink, linkCounts } = await import("../../../hil/observe/links.ts");
+  const out = options.json ? process.stderr : process.stdout;
+  const endless = !options.untilStable && options.for === undefined;
+  const paced = endless || options.web || (process.stdout.isTTY && !options.json);
+  await withSession(rig, { ...options, paced }, async (session, flash) => {
+    // Before the flashing, so that a port in use costs nothing.
+    const page = options.web
+      ? await (await import("../web-watch.ts")).rigPage(rig, session, options)
+      : undefined;
+    await session.start(flash).catch((error) => {
+      page?.close();
+      throw error;
+    });
+    if (page) out.write(`Open ${page.url}\n`);
+    const view = boardView(out);
+    let last: Picture | undefined;
+    session.onWarning = view.say;
+    session.onPicture = (picture) => {
+      last = picture;
+      view.show(picture);
+      page?.show(picture);
+    };
+    try {
+      const { untilStable = false } = options;
+      const ms = options.for ?? (untilStable ? session.patienceMs : Number.POSITIVE_INFINITY);
+      await (page ?? session).watch(ms, ({ stable }) => untilStable && stable);
+    } catch (error) {
+      // Ctrl-C is how an endless watch is meant to end.
+      if (!(error instanceof Interrupted && endless)) throw error;
+    } finally {
+      view.finish();
+      page?.close();
+    }
+    if (!last) return;
+    const links = await linkCounts(session.boards);
+    const { stable, ms, leaders, boards, unrest } = last;
+    report(options, {
+      ok: stable || !options.untilStable,
+      json: {
+        backend: session.bench.backend,
+        seed: options.seed,
+        stable,
+        ms,
+        unrest,
+        leaders,
+        final: boards,
+        links,
+      },
+      lines: () => links.flatMap(describeLink),
+    });
+    if (options.untilStable) session.requireAnswers();
+  });
+}
+
+export function addWatch(program: Command): void {
+  withRigOptions(program.command("watch").argument("<rig>", RIG_HELP))
+    .description("show the election live")
+    .option("--until-stable", "end once there is one leader and a shortest-path tree")
+    .option("--for <time>", "end after this much of the boards' time, such as 30s", timeArgument)
+    .addOption(webOption())
+    .addOption(portOption())
+    .addHelpText(
+      "after",
+      examples(
+        "slopenet watch ring:8",
+        "slopenet watch grid:3x3 --web",
+        "slopenet watch grid:3x3 --until-stable --json",
+      ),
+    )
+    .action(watch);
+}

@@ -1,0 +1,86 @@
+/** What the commands that take a RIG share. */
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { DEFAULT_BACKUP_FOLDER } from "../../hil/flash/backups.ts";
+import type { FlashOptions } from "../../hil/flash/flash.ts";
+import type { Session } from "../../hil/session.ts";
+import { DURATION_HINT, parseDuration } from "../duration.ts";
+import { counted, printable } from "../text.ts";
+import { appOf, appOption, jsonOption, note, seedOption } from "./command.ts";
+import { interruption } from "./interruption.ts";
+
+export interface RigOptions {
+  readonly backend?: string;
+  readonly board?: string;
+  readonly firmware?: string;
+  readonly app?: string;
+  readonly log?: string;
+  readonly seed: string;
+  readonly json?: boolean;
+}
+
+export const RIG_HELP = "a rig file, a topology such as ring:5, or a graph file";
+
+export function withRigOptions(command: Command): Command {
+  return command
+    .option(
+      "--backend <name>",
+      "virtual, pty or espruino (default: virtual, or a rig file's own boards)",
+    )
+    .option(
+      "--board <id>",
+      "the board type, such as PICO_R1_3 (default: the first with enough UARTs)",
+    )
+    .option("--firmware <file>", "a bundle to use instead of building one")
+    .addOption(appOption())
+    .option("--log <file>", "write down every byte on the boards' consoles")
+    .addOption(seedOption())
+    .addOption(jsonOption());
+}
+
+export function backupsOption(): Option {
+  return new Option("--backups <folder>", "where boards' own boot code is kept").default(
+    DEFAULT_BACKUP_FOLDER,
+  );
+}
+
+/** A commander parser that gives milliseconds. */
+export function timeArgument(text: string): number {
+  const ms = parseDuration(text);
+  if (ms === undefined) throw new InvalidArgumentError(`Give ${DURATION_HINT}.`);
+  return ms;
+}
+
+/** Opens the rig, runs `job`, and closes the rig however the job ends. */
+export async function withSession<T>(
+  rig: string,
+  options: RigOptions & { readonly paced?: boolean },
+  job: (session: Session, flash: FlashOptions) => Promise<T>,
+): Promise<T> {
+  const [{ openBench }, { Session }, { readBundle }] = await Promise.all([
+    import("../../hil/backends/open.ts"),
+    import("../../hil/session.ts"),
+    import("../../hil/flash/image.ts"),
+  ]);
+  const firmware = options.firmware === undefined ? undefined : readBundle(options.firmware);
+  const app = await appOf(options);
+  const signal = interruption();
+  const session = new Session(await openBench(rig, { ...options, note, signal }), signal);
+  session.onWarning = (line) => note(printable(line));
+  try {
+    if (options.log !== undefined) {
+      const { logConsoles } = await import("../../hil/console/log.ts");
+      logConsoles(session.consoles, options.log);
+    }
+    const {
+      backend,
+      rig: { boards },
+    } = session.bench;
+    const types = [...new Set(boards.map((board) => board.profile.id))].join(", ");
+    note(`${counted(boards.length, "board")} (${types}), backend ${backend}, seed ${options.seed}`);
+    const onBackup = (board: number, folder: string): void =>
+      note(printable(`board ${boards[board].name}: its own boot code is saved in ${folder}`));
+    return await job(session, { firmware, app, onBackup });
+  } finally {
+    await session.close();
+  }
+}

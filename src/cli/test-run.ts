@@ -1,0 +1,187 @@
+/** `slopenet test`: runs batches of scenarios, and reports as it goes. */
+import { openBench } from "../../hil/backends/open.ts";
+import { startDiff } from "../../hil/diff/live.ts";
+import { describeEntry, describeResult, testCaseOf } from "../../hil/scenarios/describe.ts";
+import { junitXml, type TestCase } from "../../hil/scenarios/junit.ts";
+import { readScenarios } from "../../hil/scenarios/load.ts";
+import type { ScenarioFile } from "../../hil/scenarios/parse.ts";
+import { type Batch, planBatches, requireFit } from "../../hil/scenarios/plan.ts";
+import { type LogEntry, runScenario, type ScenarioResult } from "../../hil/scenarios/run.ts";
+import type { Session } from "../../hil/session.ts";
+import { InputError, messageOf } from "../errors.ts";
+import { writeOutput } from "../files.ts";
+import { printable } from "../text.ts";
+import { type DiffReport, describeReport } from "../trace/report.ts";
+import type { Recorder } from "../web/recorder.ts";
+import { note, report } from "./command.ts";
+import { type RigOptions, withSession } from "./rig-command.ts";
+import { requireDistinct } from "./web-options.ts";
+
+export interface TestOptions extends RigOptions {
+  readonly rig?: string;
+  readonly junit?: string;
+  readonly diff?: boolean;
+  readonly record?: string;
+  readonly html?: string;
+  readonly verbose?: boolean;
+}
+
+interface Place {
+  readonly rig: string;
+  readonly backend: string;
+  readonly seed: string;
+}
+
+interface Results {
+  readonly scenarios: (ScenarioResult & Place & { file: string })[];
+  readonly diffs: (DiffReport & Place)[];
+  /** A scenario's case is an error until it has run, so a run that ends early never looks green. */
+  readonly cases: Map<ScenarioFile | Batch, TestCase>;
+  /** For `--html`: of the first batch in which something failed, or else of the last. */
+  replay?: { readonly recorder: Recorder; readonly rig: string };
+}
+
+function unfinished({ scenario, file }: ScenarioFile, group: string, message: string): TestCase {
+  return {
+    name: scenario.name,
+    group,
+    file,
+    ms: 0,
+    outcome: { kind: "error", message },
+    output: [],
+  };
+}
+
+/** Starts this batch's replay, unless an earlier batch has a failure to show. */
+async function recorderOf(
+  session: Session,
+  { rig, seed }: Batch,
+  results: Results,
+): Promise<Recorder | undefined> {
+  if ([...results.cases.values()].some(({ outcome }) => outcome?.kind === "failure"))
+    return undefined;
+  const recorder = (await import("./web-replay.ts")).recorderFor(session, seed);
+  results.replay = { recorder, rig };
+  return recorder;
+}
+
+function runBatch(batch: Batch, options: TestOptions, results: Results): Promise<void> {
+  const { rig, seed } = batch;
+  const say = (lines: string[]): void =>
+    options.json ? note(lines.join("\n")) : void process.stdout.write(`${lines.join("\n")}\n`);
+  return withSession(rig, { ...options, seed }, async (session, flash) => {
+    requireFit(batch, session.bench.rig);
+    const place = { rig, backend: session.bench.backend, seed };
+    const group = `${rig} (${place.backend})`;
+    await session.start(flash);
+    const { record, html } = options;
+    const recorder = html ? await recorderOf(session, batch, results) : undefined;
+    const diff =
+      options.diff || record || html
+        ? await startDiff(session, { seed, record, onEvent: recorder?.take })
+        : undefined;
+    for (const found of batch.files) {
+      const { scenario, file } = found;
+      const onStep = (entry: LogEntry): void => {
+        if (options.verbose) note(describeEntry(entry));
+        recorder?.note(`${scenario.name}: ${describeEntry(entry).trim()}`);
+      };
+      const onFailure = (why: string): void =>
+        recorder?.note(`"${scenario.name}" failed: ${why}`, true);
+      const result = await runScenario(session, scenario, { seed, onStep, onFailure }).catch(
+        async (error) => {
+          onFailure(messageOf(error) || "interrupted");
+          results.cases.set(found, unfinished(found, group, messageOf(error) || "interrupted"));
+          // The trace so far is worth keeping, but the first error is the one to report.
+          await diff?.finish().catch(() => undefined);
+          throw error;
+        },
+      );
+      const { output, ...rest } = testCaseOf(result);
+      const name = scenario.name;
+      results.cases.set(found, { name, group, file, ...rest, output: [`seed ${seed}`, ...output] });
+      results.scenarios.push({ ...result, ...place, file });
+      say(describeResult(result, result.failure !== undefined && !options.verbose));
+    }
+    if (!diff) return;
+    const verdict = await diff.finish();
+    const output = describeReport(verdict);
+    results.diffs.push({ ...verdict, ...place });
+    results.cases.set(batch, {
+      name: "every step matches the reference",
+      group,
+      ms: 0,
+      outcome:
+        verdict.verdict === "match" ? undefined : { kind: "failure", message: verdict.verdict },
+      output,
+    });
+    say(output);
+  });
+}
+
+/** Whatever the user can have got wrong is found here, or by the first batch before it starts its boards. */
+async function plan(paths: string[], options: TestOptions, seedGiven: boolean): Promise<Batch[]> {
+  for (const file of [options.junit, options.record, options.html]) {
+    if (file && /\.ya?ml$/i.test(file))
+      throw new InputError(`"${file}" is named like a scenario, so it is not used for output.`);
+  }
+  requireDistinct(options.junit, options.record, options.html);
+  const files = await readScenarios(paths);
+  const given = { rig: options.rig, seed: seedGiven ? options.seed : undefined };
+  const batches = planBatches(files, given, options.seed);
+  if (options.record && batches.length > 1)
+    throw new InputError("A trace holds one rig and one seed. Give --rig and --seed.");
+  for (const batch of batches.slice(1)) {
+    const bench = await openBench(batch.rig, { ...options, seed: batch.seed });
+    await bench.close();
+    requireFit(batch, bench.rig);
+  }
+  for (const { scenario, where } of files) {
+    if (!scenario.steps.some((step) => "expect" in step))
+      note(printable(`${where([])}: warning: "${scenario.name}" has no expect step`));
+  }
+  return batches;
+}
+
+export async function runTests(
+  paths: string[],
+  options: TestOptions,
+  seedGiven: boolean,
+): Promise<void> {
+  const batches = await plan(paths, options, seedGiven);
+  const results: Results = { scenarios: [], diffs: [], cases: new Map() };
+  for (const { rig, files } of batches)
+    for (const found of files) results.cases.set(found, unfinished(found, rig, "did not run"));
+  const save = (): void => {
+    if (options.junit) writeOutput(options.junit, junitXml([...results.cases.values()]));
+  };
+  save();
+  try {
+    for (const batch of batches) await runBatch(batch, options, results);
+  } finally {
+    save();
+    if (options.html && results.replay) {
+      const { writeReplay } = await import("./web-replay.ts");
+      await writeReplay(options.html, results.replay.recorder, results.replay.rig);
+    }
+  }
+
+  const { scenarios, diffs } = results;
+  const [{ backend, seed }] = scenarios;
+  const passed = scenarios.filter(({ ok }) => ok).length;
+  const skipped = scenarios.filter((result) => result.skipped).length;
+  const failed = scenarios.length - passed - skipped;
+  const mismatch = diffs.find(({ verdict }) => verdict !== "match");
+  const diff = mismatch ?? diffs[0];
+  const where = batches.length === 1 ? `; backend ${backend}, seed ${seed}` : "";
+  report(options, {
+    // A run that skipped everything has shown nothing.
+    ok: failed === 0 && passed > 0 && !mismatch,
+    json: { backend, seed, passed, failed, skipped, scenarios, diff },
+    lines: () => [
+      printable(
+        `${passed} passed, ${failed} failed, ${skipped} skipped${diff ? `; diff: ${diff.verdict}` : ""}${where}`,
+      ),
+    ],
+  });
+}

@@ -1,0 +1,42 @@
+/** `--html`: what diff, test and export share. */
+import { basename } from "node:path";
+import { headerOf } from "../../hil/diff/tracer.ts";
+import type { Session } from "../../hil/session.ts";
+import type { Program } from "../apps/program.ts";
+import { writeOutput } from "../files.ts";
+import { counted, printable } from "../text.ts";
+import { openTrace } from "../trace/file.ts";
+import type { DiffReport } from "../trace/report.ts";
+import { Recorder, replayPage } from "../web/recorder.ts";
+import { note } from "./command.ts";
+
+/** For a session that has started. Give it each event of the session's diff. */
+export function recorderFor(session: Session, seed: string): Recorder {
+  return new Recorder(headerOf(session, seed), session.program);
+}
+
+/** @param source the rig or trace, which gives the page its title */
+export async function writeReplay(
+  file: string,
+  recorder: Recorder,
+  source: string,
+): Promise<DiffReport> {
+  const recording = await recorder.finish(`replay of ${basename(source)}`);
+  writeOutput(file, await replayPage(recording));
+  const { entries, omitted, report } = recording;
+  const left = omitted[0] + omitted[1];
+  const more = left > 0 ? `; it leaves out ${left.toLocaleString("en-US")} more` : "";
+  note(printable(`Wrote ${file}: a replay of ${counted(entries.length, "moment")}${more}.`));
+  return report;
+}
+
+export async function replayTrace(
+  trace: string,
+  file: string,
+  programFor: (name: string) => Promise<Program | undefined>,
+): Promise<DiffReport> {
+  const { header, events } = await openTrace(trace);
+  const recorder = new Recorder(header, header.app && (await programFor(header.app.name)));
+  for await (const event of events) recorder.take(event);
+  return writeReplay(file, recorder, trace);
+}

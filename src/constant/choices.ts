@@ -1,0 +1,3 @@
+/** The names that `--slope` may give. This imports nothing, so that `--help` stays quick. */
+export const SLOPES = ["log", "fake", "constant", "line"] as const;
+export type SlopeName = (typeof SLOPES)[number];

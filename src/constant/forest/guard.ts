@@ -1,0 +1,148 @@
+/**
+ * The relay loop detector, laid along a tree's tour. Each node has a station for the way in and one
+ * for the way out, so a tree makes a line and a cycle of pointers makes rings. Siblings need not be
+ * neighbours, so their parent is a courier: it serves the links among its children, one at a time.
+ */
+import { SELF } from "../../protocol/node.ts";
+import type { Layout } from "../layout.ts";
+import {
+  type Call,
+  type Echo,
+  STATION,
+  type Station,
+  stepStation,
+  wipedStation,
+} from "../relay/station.ts";
+import type { Site } from "../variant.ts";
+
+/** A station, with what it last heard from either side. */
+export interface Post {
+  readonly station: Station;
+  readonly left: Call;
+  readonly right: Echo;
+  /** The cell has yet to be labelled. */
+  lowBlank: boolean;
+  highBlank: boolean;
+}
+
+export interface Guard {
+  /** The tree as it was at the last wipe. Trees may have merged since. */
+  parent: number;
+  readonly enter: Post;
+  readonly exit: Post;
+  /** The link being served: from a child's exit (SELF: my enter) to a child's enter (SELF: my exit). */
+  from: number;
+  to: number;
+  /** What each end of that link has for the other. */
+  readonly call: Call;
+  readonly echo: Echo;
+}
+
+type GuardSite = Site<{ readonly guards: readonly Guard[] }>;
+
+const CALL: Layout<Call> = { call: "flag", low: { kind: 16, value: 16 } };
+const ECHO: Layout<Echo> = { echo: "flag", reply: 16 };
+const POST: Layout<Post> = {
+  station: STATION,
+  left: CALL,
+  right: ECHO,
+  lowBlank: "flag",
+  highBlank: "flag",
+};
+export const GUARD: Layout<Guard> = {
+  parent: "pointer",
+  enter: POST,
+  exit: POST,
+  from: "pointer",
+  to: "pointer",
+  call: CALL,
+  echo: ECHO,
+};
+
+const noCall = (): Call => ({ call: false, low: { kind: 0, value: 0 } });
+const noEcho = (): Echo => ({ echo: false, reply: 0 });
+
+function wipedPost(place: number): Post {
+  const station = wipedStation(place);
+  return { station, left: noCall(), right: noEcho(), lowBlank: true, highBlank: true };
+}
+
+/** Its labels are right for a tree of one node. Any other tree must label it before it runs. */
+export function wipedGuard(parent: number): Guard {
+  const [enter, exit] = [wipedPost(0), wipedPost(1)];
+  return { parent, enter, exit, from: SELF, to: SELF, call: noCall(), echo: noEcho() };
+}
+
+function copyCall(target: Call, { call, low }: Call): void {
+  target.call = call;
+  target.low.kind = low.kind;
+  target.low.value = low.value;
+}
+
+function copyEcho(target: Echo, { echo, reply }: Echo): void {
+  target.echo = echo;
+  target.reply = reply;
+}
+
+function isDelivered({ call, echo }: Guard, { right }: Post, { left }: Post): boolean {
+  return (
+    left.call === call.call &&
+    left.low.kind === call.low.kind &&
+    left.low.value === call.low.value &&
+    right.echo === echo.echo &&
+    right.reply === echo.reply
+  );
+}
+
+function isChild({ neighbours, portsBack }: GuardSite, which: number, port: number): boolean {
+  return port < neighbours.length && neighbours[port].guards[which].parent === portsBack[port];
+}
+
+/** The first child past this port, or SELF. */
+function childAfter(site: GuardSite, which: number, port: number): number {
+  for (let next = port + 1; next < site.neighbours.length; next++) {
+    if (isChild(site, which, next)) return next;
+  }
+  return SELF;
+}
+
+function sender({ memory, neighbours }: GuardSite, which: number): Post {
+  const { from, enter } = memory.guards[which];
+  return from === SELF ? enter : neighbours[from].guards[which].exit;
+}
+
+function receiver({ memory, neighbours }: GuardSite, which: number): Post {
+  const { to, exit } = memory.guards[which];
+  return to === SELF ? exit : neighbours[to].guards[which].enter;
+}
+
+/** Moves on to the next link once both ends of this one have heard. */
+function stepCourier(site: GuardSite, which: number): void {
+  const guard = site.memory.guards[which];
+  const { from, to } = guard;
+  const isLink =
+    (from === SELF || isChild(site, which, from)) && to === childAfter(site, which, from);
+  if (isLink && !isDelivered(guard, sender(site, which), receiver(site, which))) return;
+  guard.from = isLink ? to : SELF;
+  guard.to = childAfter(site, which, guard.from);
+  copyCall(guard.call, sender(site, which).station);
+  copyEcho(guard.echo, receiver(site, which).station);
+}
+
+/** One activation of a guard whose `parent` is not dead. Returns true on an alarm. */
+export function stepGuard(site: GuardSite, which: number): boolean {
+  const guard = site.memory.guards[which];
+  const { parent, enter, exit } = guard;
+  const hasParent = parent !== SELF;
+  if (hasParent) {
+    const above = site.neighbours[parent].guards[which];
+    if (above.to === site.portsBack[parent]) copyCall(enter.left, above.call);
+    if (above.from === site.portsBack[parent]) copyEcho(exit.right, above.echo);
+  }
+  if (guard.from === SELF) copyEcho(enter.right, guard.echo);
+  if (guard.to === SELF) copyCall(exit.left, guard.call);
+  const entering = stepStation(enter.station, hasParent ? enter.left : undefined, enter.right);
+  const leaving = stepStation(exit.station, exit.left, hasParent ? exit.right : undefined);
+  stepCourier(site, which);
+  return entering || leaving;
+}

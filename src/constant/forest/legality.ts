@@ -1,0 +1,49 @@
+/**
+ * What a node can check of its tree by looking next door. Together these leave a cycle of parents
+ * only one way to be: stuck in one phase, with no hook on it, and so watched by the guard in force.
+ */
+import { SELF } from "../../protocol/node.ts";
+import { type ForestSite, isChild, parentOf } from "./family.ts";
+import { guardInForce, type Memory, Phase, phaseAfter } from "./memory.ts";
+
+/** A guard's pointer lies along an edge of the tree, either way, and is not returned. */
+function guardFollowsTree(site: ForestSite, which: number): boolean {
+  const port = site.memory.guards[which].parent;
+  if (port === SELF) return true;
+  return (
+    (port === site.memory.parent || isChild(site, port)) &&
+    site.neighbours[port].guards[which].parent !== site.portsBack[port]
+  );
+}
+
+/** Two nodes may be each other's parent only while one hands the root to the other. */
+function isHandOver(a: Readonly<Memory>, b: Readonly<Memory>): boolean {
+  return (
+    a.phase === Phase.Offer && b.phase === Phase.Offer && a.done && b.done && a.border !== b.border
+  );
+}
+
+/** For a node in its parent's phase. A hook goes unguarded until the next guard takes over. */
+function isGuardedOrHooked(site: ForestSite): boolean {
+  const { memory, portsBack } = site;
+  const parent = parentOf(site);
+  const mayBeHooked = memory.phase >= Phase.Offer && memory.phase < Phase.Run1;
+  if (mayBeHooked && memory.heads !== parent.heads) return parent.heads;
+  const which = guardInForce(memory.phase);
+  return (
+    memory.guards[which].parent === memory.parent ||
+    parent.guards[which].parent === portsBack[memory.parent]
+  );
+}
+
+export function isLegal(site: ForestSite): boolean {
+  const { memory, neighbours } = site;
+  if (memory.parent >= neighbours.length) return false;
+  if (!guardFollowsTree(site, 0) || !guardFollowsTree(site, 1)) return false;
+  if (memory.parent === SELF) return true;
+  const parent = parentOf(site);
+  if (isChild(site, memory.parent) && !isHandOver(memory, parent)) return false;
+  if (parent.phase === memory.phase)
+    return (memory.done || !parent.done) && isGuardedOrHooked(site);
+  return parent.phase === phaseAfter(memory.phase) && memory.done && !parent.done;
+}

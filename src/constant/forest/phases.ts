@@ -1,0 +1,77 @@
+/** An epoch: each phase goes down the tree as a wave, and `done` comes back up. */
+import { type Coin, SELF } from "../../protocol/node.ts";
+import { type ForestSite, findChild, parentOf, someChild } from "./family.ts";
+import { wipedGuard } from "./guard.ts";
+import { type Memory, Phase, phaseAfter, spareGuard } from "./memory.ts";
+import { beginCheck, flatten } from "./slope.ts";
+import { resetToken, stepToken } from "./sweep.ts";
+
+function begin(site: ForestSite, phase: Phase, coin: Coin): void {
+  const { gate, memory } = site;
+  memory.phase = phase;
+  memory.done = false;
+  resetToken(memory);
+  if (phase === Phase.Colour) {
+    // A tree that has seen the other colour keeps its own, so the difference lasts until a hook.
+    const tosses = memory.parent === SELF && !memory.border;
+    memory.heads = tosses ? coin() === 1 : parentOf(site).heads;
+  }
+  if (phase === Phase.Wipe1 || phase === Phase.Wipe0) {
+    memory.guards[spareGuard(phase)] = wipedGuard(memory.parent);
+  }
+  if (phase === Phase.Wipe0) beginCheck(memory);
+  if (phase === Phase.Crash) {
+    memory.bad = parentOf(site).bad;
+    if (memory.bad) gate.crash();
+  }
+}
+
+/** The root of a tails tree that has seen heads. */
+function wantsHook({ parent, phase, done, heads, border, broken }: Readonly<Memory>): boolean {
+  return parent === SELF && phase === Phase.Offer && done && !heads && border && !broken;
+}
+
+function tryToFinish(site: ForestSite): void {
+  const { memory, neighbours } = site;
+  const { phase, heads } = memory;
+  if (phase === Phase.Flatten && memory.bad && !flatten(site)) return;
+  if (someChild(site, (child) => child.phase !== phase || !child.done || child.broken)) return;
+  if (phase === Phase.Offer) {
+    if (heads && neighbours.some(wantsHook)) return;
+    memory.border =
+      neighbours.some((w) => w.heads !== heads) || someChild(site, (child) => child.border);
+  }
+  if (phase === Phase.Run0) memory.bad ||= someChild(site, (child) => child.bad);
+  memory.done = true;
+}
+
+/** Hooks onto heads, waits to, or hands the root on toward them. Returns false if they are gone. */
+function seekHook(site: ForestSite): boolean {
+  const { memory, neighbours } = site;
+  if (neighbours.some((w) => w.heads)) {
+    const port = neighbours.findIndex((w) => w.heads && w.phase === Phase.Offer && !w.broken);
+    if (port >= 0) memory.parent = port;
+    return true;
+  }
+  const heir = findChild(site, (child) => child.border);
+  if (heir === SELF) return false;
+  memory.parent = heir;
+  memory.border = false;
+  return true;
+}
+
+/** For a done node: does the work that the phase has left. Returns true at a root that may go on. */
+function windUp(site: ForestSite): boolean {
+  const { memory } = site;
+  if (memory.phase === Phase.Label1 || memory.phase === Phase.Label0) return stepToken(site);
+  return wantsHook(memory) ? !seekHook(site) : memory.parent === SELF;
+}
+
+/** For a legal node of a sound tree. */
+export function stepPhase(site: ForestSite, coin: Coin): void {
+  const { memory } = site;
+  const { phase } = parentOf(site);
+  if (phase !== memory.phase) begin(site, phase, coin);
+  else if (!memory.done) tryToFinish(site);
+  else if (windUp(site)) begin(site, phaseAfter(phase), coin);
+}

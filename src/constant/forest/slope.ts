@@ -1,0 +1,64 @@
+/** The forest's dealings with the slope: answering Leader Election, checking, and flattening. */
+import { SELF } from "../../protocol/node.ts";
+import { rise } from "../gate.ts";
+import { type ForestSite, parentOf } from "./family.ts";
+import { type Memory, Phase } from "./memory.ts";
+
+/** Opens the node once its copy has caught up with the slope. The copy waits out each check. */
+export function respond({ gate, memory, neighbours }: ForestSite): void {
+  const { phase, copy } = memory;
+  if (memory.bad && phase >= Phase.Crash) return;
+  const isFrozen = phase === Phase.Wipe0 || phase === Phase.Label0;
+  const hasFloated = rise(gate.slope, copy) === 1;
+  if (hasFloated && !isFrozen && !neighbours.some((w) => rise(copy, w.copy) === 1)) {
+    memory.copy = gate.slope;
+  }
+  if (gate.closed && memory.copy === gate.slope && gate.mayOpen()) gate.open();
+}
+
+export function beginCheck(memory: Memory): void {
+  memory.sweep = false;
+  memory.bad = false;
+  memory.bit = true;
+  memory.ones = true;
+}
+
+/** This sweep's bit of v's height, going by w's. Adding 1 flips a bit if all below it are 1. */
+function bitImplied(v: Readonly<Memory>, w: Readonly<Memory>): boolean {
+  const step = rise(v.copy, w.copy);
+  return w.bit !== (step === 1 ? w.ones : step === -1 && v.ones);
+}
+
+/**
+ * As sweep j comes by, works out bit j of the node's height from its parent's, and compares it with
+ * each neighbour that the sweep has passed. So every cycle is checked, and no height is ever stored.
+ */
+export function checkBit(site: ForestSite): void {
+  const { gate, memory, neighbours } = site;
+  memory.sweep = !memory.sweep;
+  memory.ones &&= memory.bit;
+  memory.bit = memory.parent !== SELF && bitImplied(memory, parentOf(site));
+
+  const lag = rise(gate.slope, memory.copy);
+  const isWrong = (w: Readonly<Memory>, port: number): boolean => {
+    const face = gate.neighbours[port];
+    const step = rise(gate.slope, face.slope);
+    const isPassed = w.phase === Phase.Label0 && w.sweep === memory.sweep;
+    return (
+      (isPassed && bitImplied(memory, w) !== memory.bit) ||
+      step !== rise(memory.copy, w.copy) + lag - rise(face.slope, w.copy) ||
+      (step === 1 && gate.root && !face.root)
+    );
+  };
+  memory.bad ||= lag === -1 || (lag === 1 && !gate.closed) || neighbours.some(isWrong);
+}
+
+/** Takes a crashed node one step toward slope 0. Returns true when it can go no further. */
+export function flatten({ gate, memory }: ForestSite): boolean {
+  if (gate.slope !== 0 && gate.mayLower()) {
+    gate.lower();
+    return false;
+  }
+  memory.copy = gate.slope;
+  return true;
+}

@@ -1,0 +1,47 @@
+/** A result for a person to read. */
+import { counted, printable } from "../text.ts";
+import type { NamedNode, Result } from "./result.ts";
+
+const NAMES_SHOWN = 12;
+/** A larger tree would scroll the verdict off the screen. */
+const NODES_DRAWN = 40;
+
+function listed(names: readonly string[]): string {
+  const shown = names.slice(0, NAMES_SHOWN).map(printable).join(", ");
+  const hidden = names.length - NAMES_SHOWN;
+  return hidden > 0 ? `${shown} and ${hidden.toLocaleString("en-US")} more` : shown;
+}
+
+function branches(nodes: readonly NamedNode[], parent: string, indent: string): string[] {
+  const children = nodes.filter((node) => node.parent === parent);
+  return children.flatMap(({ name }, index) => {
+    const [fork, stem] = index === children.length - 1 ? ["└─ ", "   "] : ["├─ ", "│  "];
+    return [indent + fork + printable(name), ...branches(nodes, name, indent + stem)];
+  });
+}
+
+function trees({ nodes, leaders, final }: Result): string[] {
+  if (nodes > NODES_DRAWN) return ["--json lists each node's parent and height."];
+  return leaders.flatMap((name) => [
+    "",
+    `${printable(name)} (leader)`,
+    ...branches([...final], name, ""),
+  ]);
+}
+
+export function summary(result: Result): string[] {
+  const { leaders } = result;
+  const size = `${counted(result.nodes, "node")}, ${counted(result.edges, "edge")}, ${counted(result.components, "component")}.`;
+  const effort = `${counted(result.rounds, "round")} (${counted(result.activations, "activation")})`;
+  if (!result.stable) {
+    return [size, `Not stable after ${effort}, with ${counted(leaders.length, "root")}.`];
+  }
+  let depth = 0;
+  for (const { height } of result.final) depth = Math.max(depth, height);
+  return [
+    size,
+    `Stable after ${effort}.`,
+    `${leaders.length === 1 ? "Leader" : "Leaders"}: ${listed(leaders)}. The farthest node is ${counted(depth, "hop")} away.`,
+    ...trees(result),
+  ];
+}

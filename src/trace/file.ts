@@ -1,0 +1,175 @@
+/**
+ * Traces as JSON Lines. Each line carries its number `n` and a `crc` of the rest, so that a line lost
+ * or damaged later is noticed. Neither direction holds more than a few lines in memory.
+ */
+import { closeSync, createReadStream, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { crc32 } from "node:zlib";
+import { z } from "zod";
+import { InputError, messageOf } from "../errors.ts";
+import {
+  eventSchema,
+  fitsHeader,
+  headerSchema,
+  TRACE_FORMAT,
+  TRACE_VERSION,
+  type TraceEvent,
+  type TraceHeader,
+} from "./format.ts";
+
+/** Room for the header of the largest rig. */
+const MAX_LINE = 1_000_000;
+
+/** Writes synchronously, because virtual time must not run on while the host waits for a disk. */
+export class TraceWriter {
+  private readonly descriptor: number;
+  private waiting: string[] = [];
+  private lines = 0;
+
+  constructor(
+    private readonly file: string,
+    header: TraceHeader,
+  ) {
+    this.descriptor = this.attempt(() => {
+      mkdirSync(dirname(file), { recursive: true });
+      return openSync(file, "w");
+    });
+    this.add(header);
+  }
+
+  write(event: TraceEvent): void {
+    this.add(eventSchema.encode(event));
+    if (event.type === "sync") this.flush();
+  }
+
+  close(): void {
+    this.flush();
+    closeSync(this.descriptor);
+  }
+
+  private add(fields: object): void {
+    const text = JSON.stringify({ ...fields, n: ++this.lines });
+    this.waiting.push(`${text.slice(0, -1)},"crc":${crc32(text)}}\n`);
+  }
+
+  private flush(): void {
+    this.attempt(() => writeFileSync(this.descriptor, this.waiting.join("")));
+    this.waiting = [];
+  }
+
+  private attempt<T>(action: () => T): T {
+    try {
+      return action();
+    } catch (error) {
+      throw new InputError(`Cannot write "${this.file}": ${messageOf(error)}`);
+    }
+  }
+}
+
+/** Whether a file is meant as a trace, judged by its name or its first bytes. */
+export function isTraceFile(file: string): boolean {
+  if (/\.(jsonl|ndjson|trace)$/i.test(file)) return true;
+  try {
+    const descriptor = openSync(file, "r");
+    const start = Buffer.alloc(256);
+    try {
+      readSync(descriptor, start, 0, start.length, 0);
+    } finally {
+      closeSync(descriptor);
+    }
+    return start.includes(`"${TRACE_FORMAT}"`);
+  } catch {
+    return false;
+  }
+}
+
+/** Unlike node:readline, this cuts a line that never ends. */
+async function* linesOf(file: string): AsyncGenerator<string> {
+  let rest = "";
+  try {
+    for await (const chunk of createReadStream(file, "utf8")) {
+      const lines = (rest + chunk).split("\n");
+      rest = lines.pop() ?? "";
+      if (rest.length > MAX_LINE) {
+        lines.push(rest);
+        rest = "";
+      }
+      // Trimming also removes a byte order mark.
+      yield* lines.map((line) => line.trim()).filter(Boolean);
+    }
+  } catch (error) {
+    throw new InputError(`Cannot read the trace "${file}": ${messageOf(error)}`);
+  }
+  if (rest.trim()) yield rest.trim();
+}
+
+function parseLine(line: string): { fields: Record<string, unknown>; intact: boolean } {
+  try {
+    const { crc, ...fields } = JSON.parse(line) as Record<string, unknown>;
+    return { fields, intact: crc === crc32(JSON.stringify(fields)) };
+  } catch {
+    return { fields: {}, intact: false };
+  }
+}
+
+function parseHeader(file: string, line: string): TraceHeader {
+  const { fields, intact } = parseLine(line);
+  if (fields.format !== TRACE_FORMAT) {
+    throw new InputError(
+      `"${file}" does not begin with a trace's header. \`slopenet diff RIG --record FILE\` writes a trace.`,
+    );
+  }
+  if (typeof fields.version === "number" && fields.version > TRACE_VERSION) {
+    throw new InputError(
+      `"${file}" is a version ${fields.version} trace, and this slopenet reads version ${TRACE_VERSION}. Upgrade slopenet.`,
+    );
+  }
+  const header = headerSchema.safeParse(fields);
+  if (header.success && intact) return header.data;
+  throw new InputError(
+    `The header of "${file}" is damaged: ${header.error ? z.prettifyError(header.error) : "its checksum is wrong"}`,
+  );
+}
+
+/** Whatever is wrong with a line comes out as a `gap` event. */
+async function* eventsOf(
+  lines: AsyncIterable<string>,
+  header: TraceHeader,
+): AsyncGenerator<TraceEvent> {
+  let last: TraceEvent = { type: "sync", t: 0 };
+  let expected = 2;
+  for await (const line of lines) {
+    const { fields, intact } = parseLine(line);
+    const event = intact ? eventSchema.safeParse(fields).data : undefined;
+    if (!event || !fitsHeader(event, header)) {
+      yield { type: "gap", t: last.t, reason: `line ${expected++} of the trace is damaged` };
+      continue;
+    }
+    const n = Number(fields.n);
+    if (n !== expected)
+      yield {
+        type: "gap",
+        t: last.t,
+        reason: `the trace has line ${n} where line ${expected} should be`,
+      };
+    if (n < expected) continue;
+    expected = n + 1;
+    last = event;
+    yield event;
+  }
+  if (last.type !== "end") yield { type: "gap", t: last.t, reason: "the trace is cut short" };
+}
+
+/** @throws InputError if the file is no trace that this version can read */
+export async function openTrace(
+  file: string,
+): Promise<{ header: TraceHeader; events: AsyncIterable<TraceEvent> }> {
+  const lines = linesOf(file);
+  try {
+    const header = parseHeader(file, (await lines.next()).value ?? "");
+    return { header, events: eventsOf(lines, header) };
+  } catch (error) {
+    await lines.return(undefined);
+    throw error;
+  }
+}

@@ -1,0 +1,84 @@
+import { counted, duration, printable } from "../text.ts";
+import type { BoardRule } from "./expected.ts";
+
+/** The first bad step. Nodes and views are written `state,slope,open or closed,pointer,height`. */
+export interface Divergence {
+  /** A wrong result; a stale or wrong view; a node that changed between steps; a step that was not ordered; a wrong result of the app. */
+  readonly kind: "result" | "view" | "memory" | "order" | "app";
+  /** For the app: the fields that differ, as the board and the reference left them. */
+  readonly app?: { readonly did: object; readonly reference: object };
+  readonly problem: string;
+  readonly step: number;
+  /** Since the trace began. */
+  readonly ms: number;
+  readonly board: string;
+  /** Null for a join, as is `coin`. */
+  readonly before: string | null;
+  /** `held` is the reference's copy of the neighbour, as this board should have seen it. */
+  readonly read: readonly {
+    port: number;
+    neighbour: string | null;
+    view: string;
+    held: string | null;
+  }[];
+  readonly coin: number | null;
+  readonly did: string;
+  /** What the reference made of the same node, views and coin, and by which rules. */
+  readonly reference: string;
+  readonly rules: readonly BoardRule[];
+}
+
+export interface DiffReport {
+  readonly verdict: "match" | "diverged" | "inconclusive";
+  readonly backend: string;
+  readonly seed: string;
+  /** Activations checked. */
+  readonly steps: number;
+  /** Those in which an app's step was checked too. */
+  readonly appSteps?: number;
+  readonly faults: number;
+  /** Views that matched; that did not, just after a disturbance; and that had nothing to be compared with. */
+  readonly views: { readonly checked: number; readonly stale: number; readonly unchecked: number };
+  /** How often each rule changed a node. */
+  readonly rules: Readonly<Record<BoardRule, number>>;
+  /** Why the trace is not whole: the first few reasons. */
+  readonly gaps: readonly string[];
+  readonly divergence?: Divergence;
+}
+
+function describeDivergence(it: Divergence): string[] {
+  return [
+    `Step ${it.step}, at ${duration(it.ms)}, board ${it.board}: ${it.problem}.`,
+    `  it was     ${it.before ?? "listening"}`,
+    ...it.read.map(({ port, neighbour, view, held }) => {
+      const truth = held === null || held === view ? "" : `, which held ${held}`;
+      return `  it read    ${view} on port ${port}, from ${neighbour === null ? "no known wire" : `board ${neighbour}`}${truth}`;
+    }),
+    ...(it.coin === null ? [] : [`  its coin   ${it.coin}`]),
+    `  it became  ${it.did}`,
+    `  reference  ${it.reference} (${it.rules.length > 0 ? `by ${it.rules.join(", ")}` : "no rule applies"})`,
+    ...(it.app
+      ? [
+          `  its app    ${JSON.stringify(it.app.did)}`,
+          `  reference  ${JSON.stringify(it.app.reference)}`,
+        ]
+      : []),
+  ];
+}
+
+export function describeReport(report: DiffReport): string[] {
+  const { views, divergence } = report;
+  const rules = Object.entries(report.rules);
+  const unused = rules.filter(([, times]) => times === 0).map(([rule]) => rule);
+  const used = rules.filter(([, times]) => times > 0).map(([rule, times]) => `${rule} ${times}`);
+  return [
+    `${report.verdict.toUpperCase()}: ${counted(report.steps, "step")} compared with the reference, through ${counted(report.faults, "fault")} (backend ${report.backend}).`,
+    ...(divergence ? describeDivergence(divergence) : []),
+    ...report.gaps.map((gap) => `Incomplete: ${gap}.`),
+    ...(report.appSteps === undefined
+      ? []
+      : [`App: ${counted(report.appSteps, "step")} compared.`]),
+    `Views: ${views.checked} matched, ${views.stale} stale just after a disturbance, ${views.unchecked} not comparable.`,
+    `Rules exercised: ${used.join(", ") || "none"}.${unused.length > 0 ? ` Not exercised: ${unused.join(", ")}.` : ""}`,
+  ].map(printable);
+}

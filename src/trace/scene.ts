@@ -1,0 +1,49 @@
+/** What a trace has shown of each board, up to some moment. */
+import { crash, FRESH, isRoot, type Node } from "../protocol/node.ts";
+import type { Moment } from "./moments.ts";
+
+export interface BoardScene {
+  /** Unknown until the board's first record. */
+  readonly node?: Node;
+  /** A bit for each port that was a link at its latest step. */
+  readonly live?: number;
+  readonly absent?: "off" | "frozen";
+}
+
+export function countsAsRoot({ node, absent }: BoardScene): boolean {
+  return node !== undefined && !absent && isRoot(node);
+}
+
+/** The boards that a moment is about. */
+export function boardsOf(moment: Moment): readonly number[] {
+  if (moment.type === "fault") return moment.boards;
+  return "board" in moment ? [moment.board] : [];
+}
+
+/** A trace knows of power and freezing only by the texts that the injector gives its faults. */
+function absenceAfter({ absent }: BoardScene, text: string): BoardScene["absent"] {
+  if (text === "power off") return "off";
+  if (text === "frozen") return absent ?? "frozen";
+  const back = absent === "off" ? ["power on"] : ["thawed", "rebooted"];
+  return back.includes(text) ? undefined : absent;
+}
+
+/** @param board one of `boardsOf(moment)` */
+export function boardAfter(board: BoardScene, moment: Moment): BoardScene {
+  switch (moment.type) {
+    case "boot":
+      // A boot is dated early, so only the fault says when the power came back.
+      return { node: crash(FRESH), absent: board.absent === "off" ? "off" : undefined };
+    case "write":
+      return { ...board, node: moment.after };
+    case "step":
+    case "join": {
+      const live = moment.read.reduce((bits, entry, port) => bits | (entry ? 1 << port : 0), 0);
+      return { ...board, node: moment.after, live };
+    }
+    case "fault":
+      return { ...board, absent: absenceAfter(board, moment.text) };
+    default:
+      return board;
+  }
+}

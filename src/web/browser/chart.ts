@@ -1,0 +1,121 @@
+/** The number of roots over time, with faults marked. */
+import uPlot from "uplot";
+import { duration } from "../../text.ts";
+import type { History } from "../history.ts";
+import type { Network } from "../model.ts";
+import { BLUE, INK, RED } from "../style.ts";
+import { html, setAttribute, shortened } from "./dom.ts";
+
+const AXIS = { stroke: "#566074", grid: { stroke: "#e9ecf2", width: 1 }, ticks: { show: false } };
+
+export function timeText(clock: Network["clock"], time: number): string {
+  return clock === "ms" ? duration(time) : `round ${time}`;
+}
+
+export class RootChart {
+  readonly element: HTMLElement = html("div", { class: "chart", role: "img" });
+  private readonly plot: uPlot;
+  private history: History = { times: [], roots: [], marks: [] };
+  private playhead: number | undefined;
+
+  constructor(private readonly clock: Network["clock"]) {
+    const tick = (time: number): string => (clock === "ms" ? `${time / 1000} s` : String(time));
+    const options: uPlot.Options = {
+      width: 0,
+      height: 0,
+      padding: [20, 24, 0, 0],
+      legend: { show: false },
+      cursor: { show: false },
+      scales: {
+        x: { time: false },
+        // Linear near zero and logarithmic above, so that 1 and 2 differ even after 700.
+        y: { distr: 4, range: (_, __, most) => [0, Math.max(2, most * 1.15)] },
+      },
+      axes: [
+        {
+          ...AXIS,
+          size: 26,
+          space: 70,
+          incrs: Array.from({ length: 30 }, (_, n) => [1, 2, 5][n % 3] * 10 ** Math.floor(n / 3)),
+          values: (_, times) => times.map(tick),
+        },
+        {
+          ...AXIS,
+          size: 44,
+          splits: (_, __, ___, most) =>
+            (most > 30 ? [1, 10, 100, 1000] : [0, 1, 2, 5, 10, 20]).filter((n) => n <= most),
+          filter: (_, counts) => counts,
+          values: (_, counts) => counts.map(String),
+        },
+      ],
+      series: [
+        {},
+        {
+          stroke: BLUE,
+          fill: `${BLUE}1c`,
+          width: 2,
+          points: { show: false },
+          paths: uPlot.paths.stepped?.({ align: 1 }),
+        },
+      ],
+      hooks: { draw: [() => this.drawMarks()] },
+    };
+    this.plot = new uPlot(options, [[], []], this.element);
+    new ResizeObserver(([{ contentRect }]) =>
+      this.plot.setSize({ width: contentRect.width, height: contentRect.height }),
+    ).observe(this.element);
+  }
+
+  show(history: History, end: number, playhead?: number): void {
+    [this.history, this.playhead] = [history, playhead];
+    const { times, roots, marks } = history;
+    if (times.length === 0) return;
+    this.plot.setData([
+      [...times, Math.max(end, times[0] + 1)],
+      [...roots, roots[roots.length - 1]],
+    ]);
+    const faults = marks
+      .slice(-3)
+      .map(({ time, text }) => `${text} at ${timeText(this.clock, time)}`);
+    setAttribute(
+      this.element,
+      "aria-label",
+      `Roots over time, from ${roots[0]} to ${roots.at(-1)}. Latest faults: ${faults.join("; ") || "none"}.`,
+    );
+  }
+
+  private drawMarks(): void {
+    const { ctx, bbox } = this.plot;
+    const unit = devicePixelRatio;
+    const rule = (time: number, colour: string, dashes: number[]): number => {
+      const x = this.plot.valToPos(time, "x", true);
+      ctx.strokeStyle = ctx.fillStyle = colour;
+      ctx.setLineDash(dashes);
+      ctx.beginPath();
+      ctx.moveTo(x, bbox.top - 4 * unit);
+      ctx.lineTo(x, bbox.top + bbox.height);
+      ctx.stroke();
+      return x;
+    };
+    ctx.save();
+    ctx.lineWidth = 1.5 * unit;
+    ctx.font = `${11 * unit}px system-ui, sans-serif`;
+    ctx.textAlign = "left";
+    ctx.textBaseline = "bottom";
+    // From the latest back, so that it is an older label that gives way.
+    let taken = ctx.canvas.width;
+    for (const { time, text } of this.history.marks.toReversed()) {
+      if (time < this.history.times[0]) break;
+      const x = rule(time, RED, [4 * unit, 3 * unit]);
+      const label = shortened(text, 28);
+      const { width } = ctx.measureText(label);
+      const left = Math.min(x - 3 * unit, ctx.canvas.width - width);
+      if (left + width > taken) continue;
+      ctx.fillText(label, left, bbox.top - 5 * unit);
+      taken = left - 6 * unit;
+    }
+    ctx.lineWidth = 2 * unit;
+    if (this.playhead !== undefined) rule(this.playhead, INK, []);
+    ctx.restore();
+  }
+}

@@ -1,0 +1,96 @@
+/** One board: its byte bit by bit, and what that means. */
+import { isCrash, isRoot, STATES } from "../../protocol/node.ts";
+import { decodeByte } from "../../protocol/state-byte.ts";
+import type { Network, Seen, Shown } from "../model.ts";
+import { html, shortened } from "./dom.ts";
+import { STATE_WORDS } from "./legend.ts";
+
+const WEIGHTS = [128, 64, 32, 16, 8, 4, 2, 1];
+const ABSENCES = {
+  off: "It has no power.",
+  frozen: "It is frozen: it neither hears nor sends.",
+  silent: "It does not answer the host.",
+  unknown: "Nothing has been heard from it yet.",
+} as const;
+
+function bits(byte: number): HTMLElement {
+  const hex = `0x${byte.toString(16).padStart(2, "0")}`;
+  const cells = WEIGHTS.map((weight) => {
+    const bit = byte & weight ? "1" : "0";
+    return html(
+      "span",
+      { class: `bit bit${bit}` },
+      html("b", {}, bit),
+      html("small", {}, `${weight}`),
+    );
+  });
+  const label = `The byte is ${byte}, in binary ${byte.toString(2).padStart(8, "0")}`;
+  const sum = html("span", { class: "sum" }, html("b", {}, `= ${byte}`), html("small", {}, hex));
+  return html("div", { class: "bits", role: "img", "aria-label": label }, ...cells, sum);
+}
+
+/** The fields are digits in a mixed base, so only `closed` has a bit of its own. */
+function fields(board: Seen, names: Network["names"]): HTMLElement {
+  const view = decodeByte(board.byte, board.height);
+  const root = isRoot(view);
+  const target = board.pointer === undefined ? "a dead port" : names[board.pointer];
+  const rows = [
+    ["slope", `78 × ${view.slope}`, `${view.slope}: its height mod 3, once stable`],
+    [
+      "state",
+      `6 × ${STATES.indexOf(view.state)}`,
+      `${view.state}: ${isCrash(view) ? "crashed" : STATE_WORDS[view.state]}`,
+    ],
+    ["pointer", `2 × ${root ? 0 : 2}`, root ? "at itself: a root" : `at ${target}`],
+    ["closed", `1 × ${Number(view.closed)}`, view.closed ? "closed" : "open"],
+    ["height", "", String(board.height)],
+    ["parent", "", board.parent === undefined ? "none" : names[board.parent]],
+    ...(board.output === undefined ? [] : [["output", "", board.output]]),
+    ...(board.error === undefined ? [] : [["threw", "", board.error]]),
+  ];
+  const body = rows.map(([field, term, words]) =>
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, field),
+      html("td", { class: "term" }, term),
+      html("td", {}, words),
+    ),
+  );
+  return html("table", { class: "fields" }, ...body);
+}
+
+export class Inspector {
+  readonly element: HTMLElement;
+  private readonly choice: HTMLSelectElement;
+  private readonly details = html("div", { class: "details" });
+  private shown = "";
+
+  constructor(
+    private readonly names: Network["names"],
+    pick: (board: number) => void,
+  ) {
+    const options = names.map((name, value) => html("option", { value }, shortened(name, 60)));
+    this.choice = html("select", { id: "board" }, ...options);
+    this.choice.addEventListener("change", () => pick(this.choice.selectedIndex));
+    const heading = html("h2", {}, html("label", { for: "board" }, "Board"));
+    this.element = html(
+      "section",
+      { class: "inspector" },
+      html("div", { class: "row" }, heading, this.choice),
+      this.details,
+    );
+  }
+
+  select(index: number): void {
+    this.choice.selectedIndex = index;
+  }
+
+  show(board: Shown): void {
+    const key = JSON.stringify(board);
+    if (key === this.shown) return;
+    this.shown = key;
+    if (typeof board === "string") this.details.replaceChildren(html("p", {}, ABSENCES[board]));
+    else this.details.replaceChildren(bits(board.byte), fields(board, this.names));
+  }
+}

@@ -1,0 +1,111 @@
+/** What the live page and the replay have in common. Each adds its own controls. */
+import { counted } from "../../text.ts";
+import { rootsOf } from "../history.ts";
+import type { Drawing, Frame } from "../model.ts";
+import { RootChart, timeText } from "./chart.ts";
+import { html, setAttribute, setText, shortened } from "./dom.ts";
+import { Inspector } from "./inspector.ts";
+import { Legend } from "./legend.ts";
+import { NetworkMap } from "./map.ts";
+
+const LEADERS_NAMED = 4;
+const BACKENDS: Readonly<Record<string, string>> = {
+  simulator: "the atomic model, no boards",
+  virtual: "modelled boards and time",
+  pty: "modelled boards, real time",
+  espruino: "the real interpreter on Linux",
+  physical: "boards on serial ports",
+};
+
+export interface ScreenEvents {
+  onSelect?(board: number): void;
+  pickWire?(wire: number): void;
+}
+
+export class Screen {
+  readonly chart: RootChart;
+  readonly inspector: Inspector;
+  /** Beside the chart's heading. */
+  readonly tools: HTMLElement = html("div", { class: "tools" });
+  readonly footer: HTMLElement;
+  readonly side: HTMLElement;
+  selected = 0;
+  private readonly map: NetworkMap;
+  private readonly legend = new Legend();
+  private readonly verdict = html("strong", { role: "status" }, "Starting");
+  private readonly detail = html("span", { class: "detail" });
+  private readonly time = html("span", { class: "time" });
+  /** Tells a screen reader where the arrow keys have led. */
+  private readonly spoken = html("p", { class: "spoken", "aria-live": "polite" });
+  private frame: Frame | undefined;
+
+  constructor(
+    private readonly drawing: Drawing,
+    private readonly events: ScreenEvents,
+  ) {
+    const { title, backend, seed, names, wires, clock } = drawing;
+    const pickBoard = (board: number): void => {
+      this.select(board);
+      setText(this.spoken, `Board ${names[board]}`);
+    };
+    this.map = new NetworkMap(drawing, { pickBoard, pickWire: events.pickWire });
+    this.chart = new RootChart(clock);
+    this.inspector = new Inspector(names, pickBoard);
+    const heading = html("h2", {}, "Roots over time");
+    this.footer = html(
+      "footer",
+      {},
+      html("div", { class: "row" }, heading, this.time, this.tools),
+      this.chart.element,
+    );
+    this.side = html("aside", {}, this.inspector.element, this.legend.element);
+    const facts = [
+      `backend ${backend}${Object.hasOwn(BACKENDS, backend) ? ` (${BACKENDS[backend]})` : ""}`,
+      `${counted(names.length, clock === "ms" ? "board" : "node")}, ${counted(wires.length, "wire")}`,
+      `seed ${seed}`,
+    ];
+    const header = html(
+      "header",
+      {},
+      html("h1", {}, "slopenet ", html("span", {}, title)),
+      html("p", {}, facts.join(" · ")),
+    );
+    const status = html("p", { class: "status" }, this.verdict, this.detail);
+    const main = html("main", {}, status, this.map.element, this.spoken);
+    document.body.replaceChildren(header, main, this.footer, this.side);
+  }
+
+  show(frame: Frame): void {
+    this.frame = frame;
+    const roots = rootsOf(frame).map((board) => shortened(this.drawing.names[board], 40));
+    const leaders =
+      roots.length === 0 || roots.length > LEADERS_NAMED
+        ? counted(roots.length, "leader")
+        : `${roots.length > 1 ? "leaders" : "leader"} ${roots.join(", ")}`;
+    // The count of roots changes too often to be read aloud, so it is not part of the verdict.
+    const detail = [frame.stable ? "" : counted(roots.length, "root"), frame.detail];
+    this.say(
+      frame.stable ? "stable" : "electing",
+      frame.stable ? `★ Stable: ${leaders}` : "Not stable",
+      detail.filter(Boolean).join(" · "),
+    );
+    setText(this.time, timeText(this.drawing.clock, frame.time));
+    this.map.show(frame);
+    this.legend.show(frame.boards);
+    this.inspector.show(frame.boards[this.selected]);
+  }
+
+  say(mood: "stable" | "electing" | "lost", verdict: string, detail: string): void {
+    setAttribute(this.verdict, "class", mood);
+    setText(this.verdict, verdict);
+    setText(this.detail, detail);
+  }
+
+  select(board: number): void {
+    this.selected = board;
+    this.map.select(board);
+    this.inspector.select(board);
+    if (this.frame) this.inspector.show(this.frame.boards[board]);
+    this.events.onSelect?.(board);
+  }
+}

@@ -1,0 +1,117 @@
+/** A session behind the live page. Faults wait their turn between polls, as a scenario's do. */
+import { UNDAMAGED } from "../../hil/observe/conditions.ts";
+import type { Picture } from "../../hil/observe/picture.ts";
+import { applyFault } from "../../hil/scenarios/apply.ts";
+import type { Fault as ScenarioFault } from "../../hil/scenarios/scenario.ts";
+import type { Session } from "../../hil/session.ts";
+import { below, type Random, seeded } from "../random.ts";
+import { duration } from "../text.ts";
+import { describeFault, type Fault, type Frame, type Network, type Order } from "./model.ts";
+import type { LivePage } from "./server.ts";
+
+/** A reboot takes seconds, and an impatient person should not have minutes of them waiting. */
+const MAX_WAITING = 8;
+
+export class LiveRig {
+  readonly network: Network;
+  private readonly numbers: Map<string | null, number>;
+  private readonly waiting: ((page: LivePage, picture: Picture) => Promise<unknown>)[] = [];
+  private readonly random: Random;
+  private readonly origin: number;
+
+  constructor(
+    private readonly session: Session,
+    title: string,
+    seed: string,
+  ) {
+    const { backend, rig, clock } = session.bench;
+    const names = rig.boards.map(({ name }) => name);
+    const wires = rig.wires.map(([a, b]) => [a.board, b.board] as const);
+    this.network = { title, backend, seed, clock: "ms", names, wires };
+    this.numbers = new Map(names.map((name, board) => [name, board]));
+    this.random = seeded(seed, "page faults");
+    this.origin = clock.now();
+  }
+
+  frame(picture: Picture): Frame {
+    const { boards, bench } = this.session;
+    const { wires } = bench.rig;
+    return {
+      time: this.now(),
+      boards: picture.boards.map(
+        ({ absent, byte, height, parent, pointer, output, error }) =>
+          absent ?? {
+            byte: byte ?? 0,
+            height: height ?? 0,
+            parent: this.numbers.get(parent),
+            pointer: this.numbers.get(pointer),
+            output: JSON.stringify(output),
+            error,
+          },
+      ),
+      cut: [...wires.keys()].filter((wire) =>
+        wires[wire].some(({ board, port }) => boards[board].conditions.ports[port].loss === 100),
+      ),
+      stable: picture.stable,
+      detail: picture.unrest ?? `took ${duration(picture.ms)}`,
+    };
+  }
+
+  /** Settles once `watch` has carried the order out. */
+  obey(order: Order): Promise<string> {
+    if (order.act === "pace" || order.act === "step")
+      throw new Error("Boards keep their own time.");
+    if (this.waiting.length >= MAX_WAITING) throw new Error("Earlier faults are still waiting.");
+    return new Promise((resolve, reject) => {
+      this.waiting.push(async (page, picture) => {
+        const [time, text] = [this.now(), describeFault(order, this.network)];
+        try {
+          const ways = await this.apply(order, picture);
+          page.mark({ time, text });
+          resolve(ways ? `${text} (${ways.join(", ")})` : text);
+        } catch (error) {
+          // An interruption is thrown again by the next poll.
+          reject(error);
+        }
+      });
+    });
+  }
+
+  /** `Session.watch`, with the page's faults done on the way. */
+  async watch(page: LivePage, ms: number, done: (picture: Picture) => boolean): Promise<Picture> {
+    for (const deadline = this.now() + ms; ; ) {
+      const picture = await this.session.watch(
+        deadline - this.now(),
+        (latest) => this.waiting.length > 0 || done(latest),
+      );
+      const job = this.waiting.shift();
+      if (!job || this.now() >= deadline) return picture;
+      await job(page, picture);
+    }
+  }
+
+  private now(): number {
+    return this.session.bench.clock.now() - this.origin;
+  }
+
+  private async apply(fault: Fault, { sightings }: Picture): Promise<string[] | undefined> {
+    const { session, random } = this;
+    const { rig } = session.bench;
+    if (fault.act === "restore") return void (await session.inject.restore());
+    if ("wire" in fault) {
+      // By its ends, since two boards may have several wires between them.
+      const damage = fault.act === "cut" ? { loss: 100 } : UNDAMAGED;
+      return void (await session.inject.setDamage(rig.wires[fault.wire], damage));
+    }
+    const { names } = this.network;
+    if ("board" in fault && !fault.act.startsWith("power") && sightings[fault.board] === "off")
+      throw new Error(`board ${names[fault.board]} is off`);
+    const board = "board" in fault ? [names[fault.board]] : [...names];
+    const step = {
+      fault: "board" in fault ? fault.act : "corrupt",
+      board,
+      seed: below(random, 1e9),
+    } as ScenarioFault;
+    return applyFault(session, step, { rig, edges: session.edges(), sightings, random });
+  }
+}

@@ -1,0 +1,73 @@
+/** What the host and the pages say to each other. Boards and wires are indices. */
+
+/** All that never changes in a run. */
+export interface Network {
+  readonly title: string;
+  readonly backend: string;
+  readonly seed: string;
+  /** The simulator counts rounds, and boards count milliseconds. */
+  readonly clock: "rounds" | "ms";
+  readonly names: readonly string[];
+  readonly wires: readonly (readonly [number, number])[];
+}
+
+export type Point = readonly [x: number, y: number];
+
+/** A network with a place for each board. */
+export interface Drawing extends Network {
+  readonly places: readonly Point[];
+}
+
+/** The usual length of a wire in a drawing. */
+export const WIRE_LENGTH = 120;
+
+export interface Seen {
+  /** The state byte, as a neighbour that the board does not point at would see it. */
+  readonly byte: number;
+  readonly height: number;
+  readonly parent?: number;
+  readonly pointer?: number;
+  /** The app's, as JSON. */
+  readonly output?: string;
+  readonly error?: string;
+}
+
+/** A board, or why it cannot be seen. */
+export type Shown = Seen | "off" | "frozen" | "silent" | "unknown";
+
+/** The network at one moment. */
+export interface Frame {
+  readonly time: number;
+  readonly boards: readonly Shown[];
+  readonly cut: readonly number[];
+  /** If so, the roots are the leaders. */
+  readonly stable: boolean;
+  /** How long it took, or why it is not stable. */
+  readonly detail: string;
+  /** The simulator's rounds a second. */
+  readonly pace?: number;
+}
+
+export interface Mark {
+  readonly time: number;
+  readonly text: string;
+}
+
+export const BOARD_FAULTS = ["corrupt", "reboot", "power-off", "power-on"] as const;
+export const WIRE_FAULTS = ["cut", "heal"] as const;
+export const PACES = [0, 1, 4, 10, 30, 100] as const;
+
+export type Fault =
+  | { readonly act: (typeof BOARD_FAULTS)[number]; readonly board: number }
+  | { readonly act: (typeof WIRE_FAULTS)[number]; readonly wire: number }
+  | { readonly act: "corrupt-all" | "restore" };
+
+/** What a person can ask for. Only the simulator has a pace. */
+export type Order =
+  Fault | { readonly act: "pace"; readonly pace: number } | { readonly act: "step" };
+
+export function describeFault(fault: Fault, { names, wires }: Network): string {
+  if ("board" in fault) return `${fault.act.replace("-", " ")} ${names[fault.board]}`;
+  if ("wire" in fault) return `${fault.act} ${wires[fault.wire].map((v) => names[v]).join(" – ")}`;
+  return fault.act.replace("-", " ");
+}

@@ -1,0 +1,108 @@
+/** Turns a trace, from a file or from running boards, into a replay page. Its memory is bounded. */
+import { gzipSync } from "node:zlib";
+import type { Program } from "../apps/program.ts";
+import { outputOf } from "../apps/step.ts";
+import type { TraceEvent, TraceHeader } from "../trace/format.ts";
+import { type Moment, Moments } from "../trace/moments.ts";
+import { describeReport } from "../trace/report.ts";
+import { escapeHtml, htmlDocument } from "./document.ts";
+import { draw, requireDrawable } from "./layout.ts";
+import { advance, type Entry, type Recording, type Scene } from "./recording.ts";
+
+/** A page holds this many moments: the latest, or those that lead up to the first trouble. */
+export const MAX_MOMENTS = 50_000;
+
+/** The page shows an app's output, and has no use for its state. */
+function entryOf(moment: Moment, program: Program | undefined): Entry {
+  if (!("after" in moment) || !moment.app) return moment;
+  const { app, ...rest } = moment;
+  let output: string | undefined;
+  try {
+    output = program && JSON.stringify(outputOf(program, moment.after, app));
+  } catch {
+    output = "null";
+  }
+  if (!("read" in rest)) return { ...rest, output };
+  const read = rest.read.map((entry) => entry && { view: entry.view, stamp: entry.stamp });
+  return { ...rest, read, output };
+}
+
+export class Recorder {
+  private readonly moments: Moments;
+  private readonly program: Program | undefined;
+  private readonly start: Scene;
+  private readonly entries: Entry[] = [];
+  private dropped = 0;
+  private heard = 0;
+  private divergedAt: number | undefined;
+  private failedAt: number | undefined;
+  private failure: string | undefined;
+
+  constructor(
+    private readonly header: TraceHeader,
+    program: Program | undefined,
+    private readonly most: number = MAX_MOMENTS,
+  ) {
+    requireDrawable(header.boards.length, header.wires.length);
+    this.program = program?.id === header.app?.id ? program : undefined;
+    this.start = header.boards.map(() => ({}));
+    this.moments = new Moments(header, program, (moment, divergence) => {
+      if (divergence) this.divergedAt = this.heard;
+      if (moment.type === "note" && moment.text === this.failure) this.failedAt ??= this.heard;
+      if (this.hasRoom()) this.entries.push(entryOf(moment, this.program));
+      this.heard++;
+      if (this.entries.length >= 2 * most) this.trim();
+    });
+  }
+
+  readonly take = (event: TraceEvent): void => this.moments.take(event);
+
+  /** Adds a line to the timeline. The page opens at the first that is a failure, unless a step diverged. */
+  note(text: string, failed = false): void {
+    if (failed) this.failure ??= text;
+    this.moments.note(text);
+  }
+
+  async finish(title: string): Promise<Recording> {
+    this.moments.finish();
+    const report = this.moments.report();
+    this.trim();
+    const { header, start, entries, dropped, failure } = this;
+    const kept = (at: number | undefined): number | undefined =>
+      at !== undefined && at < dropped + entries.length ? at - dropped : undefined;
+    const drawing = await draw({
+      title,
+      backend: header.backend,
+      seed: header.seed,
+      clock: "ms",
+      names: header.boards.map(({ name }) => name),
+      wires: header.wires.map(([a, , b]) => [a, b]),
+    });
+    const omitted = [dropped, this.heard - dropped - entries.length] as const;
+    const [divergedAt, failedAt] = [kept(this.divergedAt), kept(this.failedAt)];
+    return { header, drawing, start, entries, omitted, report, divergedAt, failedAt, failure };
+  }
+
+  /** After trouble, the page is filled if it is not full, and gets a tenth of its length in any case. */
+  private hasRoom(): boolean {
+    const trouble = Math.min(...[this.divergedAt, this.failedAt].filter((at) => at !== undefined));
+    return this.heard < Math.max(this.most, trouble + this.most / 10);
+  }
+
+  private trim(): void {
+    const excess = Math.max(0, this.entries.length - this.most);
+    for (const entry of this.entries.splice(0, excess)) advance(this.start, entry);
+    this.dropped += excess;
+  }
+}
+
+export function replayPage(recording: Recording): Promise<string> {
+  const { drawing, failure, report } = recording;
+  const summary = [...(failure ? [failure] : []), ...describeReport(report)].join("\n");
+  const packed = gzipSync(JSON.stringify(recording)).toString("base64");
+  return htmlDocument(
+    "replay",
+    drawing.title,
+    `<noscript>${escapeHtml(summary)}</noscript>\n<script id="recording" type="text/plain">${packed}</script>`,
+  );
+}

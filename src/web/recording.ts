@@ -1,0 +1,104 @@
+/** What a replay page holds, and the network at any of its moments. */
+import { isOver, isRoot, viewOf } from "../protocol/node.ts";
+import { encodeByte } from "../protocol/state-byte.ts";
+import { graphOf } from "../topology/build.ts";
+import { components, hopCounts } from "../topology/search.ts";
+import type { TraceHeader } from "../trace/format.ts";
+import type { Moment } from "../trace/moments.ts";
+import type { DiffReport } from "../trace/report.ts";
+import { type BoardScene, boardAfter, boardsOf, countsAsRoot } from "../trace/scene.ts";
+import { Wiring } from "../trace/wiring.ts";
+import { type History, rootsOf } from "./history.ts";
+import type { Drawing, Frame, Shown } from "./model.ts";
+
+/** `output` is the app's after this moment, as JSON. */
+export type Entry = Moment & { readonly output?: string };
+export type Scene = (BoardScene & { readonly output?: string })[];
+
+export interface Recording {
+  readonly header: TraceHeader;
+  readonly drawing: Drawing;
+  /** Before the first entry. */
+  readonly start: Scene;
+  readonly entries: readonly Entry[];
+  /** Moments left out, before and after the entries. */
+  readonly omitted: readonly [number, number];
+  readonly report: DiffReport;
+  /** The entries that show the first divergence, and a scenario's failure. */
+  readonly divergedAt?: number;
+  readonly failedAt?: number;
+  readonly failure?: string;
+}
+
+export function advance(scene: Scene, entry: Entry): void {
+  for (const board of boardsOf(entry)) {
+    const output = "board" in entry ? entry.output : scene[board].output;
+    scene[board] = { ...boardAfter(scene[board], entry), output };
+  }
+}
+
+/** The scene after `count` entries. */
+export function sceneAt({ start, entries }: Recording, count: number): Scene {
+  const scene = [...start];
+  for (let at = 0; at < count; at++) advance(scene, entries[at]);
+  return scene;
+}
+
+export function historyOf({ start, entries }: Recording): History {
+  const scene = [...start];
+  const rootsAmong = (boards: Iterable<number>): number =>
+    [...boards].filter((v) => countsAsRoot(scene[v])).length;
+  let roots = rootsAmong(scene.keys());
+  const history: History = { times: [entries[0]?.t ?? 0], roots: [roots], marks: [] };
+  for (const entry of entries) {
+    const boards = new Set(boardsOf(entry));
+    roots -= rootsAmong(boards);
+    advance(scene, entry);
+    roots += rootsAmong(boards);
+    if (entry.type === "fault") history.marks.push({ time: entry.t, text: entry.text });
+    if (roots === history.roots.at(-1)) continue;
+    history.times.push(entry.t);
+    history.roots.push(roots);
+  }
+  return history;
+}
+
+/** Whether each component has one open root, and hop counts from it for heights. */
+function isElected(scene: Scene, roots: number[], links: [number, number][]): boolean {
+  const graph = graphOf(scene.length, links);
+  const hops = hopCounts(graph, roots);
+  return (
+    roots.length === components(graph).count - scene.filter(({ absent }) => absent).length &&
+    roots.every((root) => !scene[root].node?.closed) &&
+    scene.every(
+      ({ node, live, absent }, v) => absent || (live !== undefined && node?.height === hops[v]),
+    )
+  );
+}
+
+/** A wire counts as cut when a board at either end found no link on it. */
+export function frameOf(header: TraceHeader, scene: Scene, time: number): Frame {
+  const wiring = new Wiring(header);
+  const hears = (v: number, port: number): boolean => ((scene[v].live ?? -1) & (1 << port)) !== 0;
+  const boards = scene.map(({ node, absent, output }, v): Shown => {
+    if (absent || !node) return absent ?? "unknown";
+    const across = Array.from(
+      { length: header.boards[v].ports },
+      (_, port) => wiring.farEnd(v, port)?.board,
+    );
+    const parent = across.find((w, port) => {
+      const other = w === undefined || scene[w].absent ? undefined : scene[w].node;
+      return !isRoot(node) && hears(v, port) && other && isOver(node, other);
+    });
+    const byte = encodeByte(viewOf(node, Number.NaN));
+    return { byte, height: node.height, parent, pointer: across[node.pointer], output };
+  });
+  const cut: number[] = [];
+  const links: [number, number][] = [];
+  for (const [wire, [a, p, b, q]] of header.wires.entries()) {
+    if (scene[a].absent || scene[b].absent) continue;
+    if (hears(a, p) && hears(b, q)) links.push([a, b]);
+    else cut.push(wire);
+  }
+  return { time, boards, cut, stable: isElected(scene, rootsOf({ boards }), links), detail: "" };
+}

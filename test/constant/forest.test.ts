@@ -1,0 +1,157 @@
+import { expect, test } from "vitest";
+import { forest, forestWith } from "../../src/constant/forest/forest.ts";
+import { Phase } from "../../src/constant/forest/memory.ts";
+import { soleRoots } from "../../src/constant/forest/watch.ts";
+import { corrupt, pack, sizeOf, unpack } from "../../src/constant/layout.ts";
+import { Network } from "../../src/constant/network.ts";
+import { crashesIn, settle } from "../../src/constant/settle.ts";
+import { changed, FRESH, isOver, isRoot } from "../../src/protocol/node.ts";
+import { seeded } from "../../src/random.ts";
+import { corruptNode } from "../../src/sim/starts.ts";
+import { shapedGraph } from "./graphs.ts";
+import { freshStart, planted, randomStart } from "./starts.ts";
+import { driveFor, trial } from "./trials.ts";
+
+const SMALL = { sizes: [3, 7] };
+const deaf = forestWith(() => false);
+const ringOf = (size) => shapedGraph(undefined, size, "ring");
+
+function playUntil(network, isDone, maxRounds = 20_000) {
+  const { scheduler, coins } = driveFor(network.graph, "1", "random");
+  while (!isDone() && network.rounds < maxRounds) {
+    network.playRound(scheduler(network.graph), coins);
+  }
+  return isDone();
+}
+
+test.each([
+  ["random", 20],
+  ["plausible", 10],
+  ["unbalanced", 10],
+  ["cycle", 10],
+  ["corrupted", 5],
+  ["rewired", 8],
+])("%s starts end with one leader, and no alarm comes later", (kind, runs) => {
+  for (let number = 0; number < runs; number++) {
+    const { fault } = trial(kind, number, { ...SMALL, bursts: number % 5 === 4 });
+    expect(fault, `run ${number}`).toBeUndefined();
+  }
+});
+
+test("without the detector, the same planted cycles never get a root or a leader", () => {
+  for (let number = 0; number < 10; number++) {
+    const { fault, network } = trial("cycle", number, { ...SMALL, variant: deaf, maxRounds: 3000 });
+    expect(fault).toBe("failed");
+    expect(soleRoots(network)).toBeUndefined();
+    expect(crashesIn(network)).toBe(0);
+  }
+});
+
+test("the judge notices a late alarm", () => {
+  const { stable, network } = trial("random", 0, SMALL);
+  let turns = 0;
+  const lateTurn = Math.round(network.activations * (0.5 + (0.5 * stable) / network.rounds));
+  const step = (site, coin) => {
+    site.memory.broken ||= ++turns === lateTurn;
+    forest.step(site, coin);
+  };
+  expect(trial("random", 0, { ...SMALL, variant: { ...forest, step } }).fault).toBe("late alarm");
+});
+
+test.each([
+  ["an edge that the guard does not cover", (memory) => (memory.guards[0].parent = -1)],
+  ["two colours", (memory) => (memory.heads = true)],
+  ["two phases", (memory) => (memory.phase = Phase.Wipe1)],
+  ["a dead pointer", (memory) => (memory.parent = 2)],
+])("a cycle with %s needs no detector", (_, spoil) => {
+  const [graph, nodes] = [ringOf(5), Array(5).fill(FRESH)];
+  const memories = planted(graph, nodes, [1, 2, 3, 4, 0], Phase.Offer);
+  spoil(memories[0]);
+  const network = new Network(deaf, graph, nodes, memories);
+  expect(playUntil(network, () => network.isStable())).toBe(true);
+});
+
+test("the sweeps label a tree's tour as a line is labelled", () => {
+  const graph = shapedGraph(seeded("1", "tour"), 13, "sparse");
+  const network = freshStart(forest, graph);
+  const memories = network.sites.map(({ memory }) => memory);
+  playUntil(network, () => network.isStable() && memories[0].phase === Phase.Crash);
+  const parents = memories.map(({ parent }, v) => (parent < 0 ? v : graph.neighbour(v, parent)));
+  const labelsOf = ({ guards }) =>
+    guards.flatMap(({ enter, exit }) =>
+      [enter, exit].flatMap(({ station }) => [station.low.label, station.high.label]),
+    );
+  const expected = planted(graph, network.nodes, parents, Phase.Crash);
+  expect(memories.map(labelsOf)).toEqual(expected.map(labelsOf));
+});
+
+/** Whether one check crashes a ring with these heights, each node pointing downhill. */
+function failsCheck(heights) {
+  const graph = ringOf(heights.length);
+  const slopes = heights.map((height) => ({ slope: height % 3 }));
+  const nodes = slopes.map(({ slope }, v) => {
+    const pointer = Array.from(graph.neighbours(v)).findIndex((w) => isOver({ slope }, slopes[w]));
+    return changed(FRESH, { slope, pointer });
+  });
+  const parents = heights.map((_, v) => Math.max(v - 1, 0));
+  const network = new Network(forest, graph, nodes, planted(graph, nodes, parents, Phase.Wipe0));
+  expect(playUntil(network, () => network.sites[0].memory.phase === Phase.Flatten)).toBe(true);
+  return crashesIn(network) > 0;
+}
+
+test("the check finds a rise of 48 round a ring, which shows only in bit 4, and spares a right slope", () => {
+  const places = Array.from({ length: 48 }, (_, v) => v);
+  expect(failsCheck(places)).toBe(true);
+  expect(failsCheck(places.map((v) => 48 - v))).toBe(true);
+  expect(failsCheck(places.map((v) => Math.min(v, 48 - v)))).toBe(false);
+  expect(failsCheck(places.map((v) => Math.abs(v - 24)))).toBe(false);
+});
+
+test("losing an edge of the forest, or the leader, is mended", () => {
+  const network = freshStart(forest, ringOf(6));
+  const drive = driveFor(network.graph, "1", "random");
+  const mends = (change) => {
+    network.change(change);
+    expect(network.isStable()).toBe(false);
+    return settle(network, drive, network.rounds + 20_000) !== undefined;
+  };
+  settle(network, drive, 20_000);
+  const v = network.sites.findIndex(({ memory }) => memory.parent >= 0);
+  const w = network.graph.neighbour(v, network.sites[v].memory.parent);
+  expect(mends({ change: "remove-edge", node: `${v}`, other: `${w}` })).toBe(true);
+  expect(mends({ change: "remove-node", node: `${network.nodes.findIndex(isRoot)}` })).toBe(true);
+  expect(network.nodes.filter(isRoot)).toHaveLength(network.parts.count);
+});
+
+test("a node is 374 bits and 9 pointers, and they hold all of it", () => {
+  expect(sizeOf(forest.layout)).toEqual({ bits: 374, pointers: 9 });
+  const random = seeded("1", "packing");
+  for (let run = 0; run < 200; run++) {
+    const [memory, copy] = [forest.fresh(), forest.fresh()];
+    const node = { ...corruptNode(random, run), height: 0 };
+    corrupt(forest.layout, memory, random, run);
+    const packed = pack(forest.layout, node, memory);
+    expect(packed.bits).toBeLessThan(2n ** 374n);
+    expect(packed.pointers).toHaveLength(9);
+    expect([unpack(forest.layout, packed, copy), copy]).toEqual([node, memory]);
+  }
+  expect(() => pack(forest.layout, FRESH, { ...forest.fresh(), count: 4 })).toThrow(RangeError);
+});
+
+test("a run is the same if nothing but the packed state lasts from one turn to the next", () => {
+  const step = (site, coin) => {
+    forest.step(site, coin);
+    const memory = forest.fresh();
+    site.gate.overwrite(
+      unpack(forest.layout, pack(forest.layout, site.gate.node, site.memory), memory),
+    );
+    for (const key of Object.keys(site.memory)) delete site.memory[key];
+    Object.assign(site.memory, memory);
+  };
+  const [plain, packed] = [forest, { ...forest, step }].map((variant) => {
+    const network = randomStart(variant, ringOf(4), seeded("1", "start"));
+    expect(playUntil(network, () => network.isStable())).toBe(true);
+    return [network.rounds, network.nodes, network.sites.map(({ memory }) => memory)];
+  });
+  expect(packed).toEqual(plain);
+});

@@ -1,0 +1,36 @@
+import { describe, expect, test } from "vitest";
+import { buildFirmware } from "../../firmware/build/build.ts";
+import { bundleFor, imageOf, PROGRAM_FILE } from "../../hil/flash/image.ts";
+import { builtInProfiles } from "../../hil/rig/profile.ts";
+import { scratchFolder } from "../support/cli.ts";
+import { ESPRUINO_BIN, runOnEspruino, unwired } from "../support/espruino.ts";
+
+const linkable = builtInProfiles().filter((profile) => profile.uarts.length > 0);
+
+test.each(linkable)(
+  "the bundle for $id fits in 10,000 bytes, and 7,000 without hooks",
+  async (profile) => {
+    expect((await bundleFor(profile, true)).length).toBeLessThanOrEqual(10_000);
+    expect((await bundleFor(profile, false)).length).toBeLessThanOrEqual(7000);
+  },
+);
+
+describe.skipIf(!ESPRUINO_BIN)("on the real interpreter (needs ESPRUINO_BIN)", () => {
+  test.each([2, 6])("with %i ports and hooks it takes at most 900 variables", async (ports) => {
+    const { program, loader } = imageOf(
+      await buildFirmware({ defaults: unwired(ports), hooks: true }),
+      unwired(ports),
+    );
+    const folder = scratchFolder();
+    const encoded = Buffer.from(program, "latin1").toString("base64");
+    await runOnEspruino(
+      folder,
+      `require("Storage").write("${PROGRAM_FILE}",atob("${encoded}"));done(0)`,
+    );
+    const script = `var m=process.memory().usage;${loader};done([SN.v[1],process.memory().usage-m])`;
+    const [running, variables] = await runOnEspruino(folder, script);
+    console.log(`${ports} ports: ${variables} variables`);
+    expect(running).toBe(ports);
+    expect(variables).toBeLessThanOrEqual(900);
+  });
+});

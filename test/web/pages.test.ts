@@ -1,0 +1,186 @@
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { profileFor } from "../../hil/rig/profile.ts";
+import { scratchFolder, slopenet } from "../support/cli.ts";
+import { MUTANTS } from "../support/mutants.ts";
+import { CHROMIUM, launch, serve, visit } from "./browser.ts";
+import { brokenTrace } from "./traces.ts";
+
+const MARKUP = "</script><img src=x onerror=alert(1)>";
+
+describe.skipIf(!CHROMIUM)("in Chromium (needs /usr/bin/chromium or CHROMIUM_BIN)", () => {
+  let browser;
+  beforeAll(async () => {
+    browser = await launch();
+  });
+  afterAll(() => browser.close());
+
+  async function open(url) {
+    const { page, trouble } = await visit(browser, url);
+    onTestFinished(() => page.close());
+    const sees = (text) => page.getByText(text).first().waitFor();
+    const press = (name) => page.getByRole("button", { name, exact: true }).click();
+    return { page, trouble, sees, press };
+  }
+
+  async function openLive(args) {
+    const { child, url } = serve([...args, "--web", "--seed", "1"]);
+    onTestFinished(() => child.kill("SIGKILL"));
+    return { child, url: await url, ...(await open(await url)) };
+  }
+
+  /** Runs a command with `--html`, and opens what it wrote. */
+  async function openReplay(args) {
+    const file = join(scratchFolder(), "replay.html");
+    const run = await slopenet([...args, "--html", file, "--json"]);
+    return { run, ...(await open(pathToFileURL(file).href)) };
+  }
+
+  test("boards elect, take faults by mouse and recover, and Ctrl-C ends it", async () => {
+    const { child, page, trouble, sees, press } = await openLive([
+      "watch",
+      "line:3",
+      "--app",
+      "count",
+    ]);
+    await sees("Stable: leader");
+    await sees("backend virtual");
+    expect(await page.locator(".map .output").allTextContents()).toEqual(["3", "3", "3"]);
+    expect(await page.locator(".map .arrow[d^=M]").count()).toBe(2);
+    expect(await page.locator(".flags").textContent()).toBe("★ LEADER");
+
+    await page.locator('[data-board="2"] .body').click({ force: true });
+    await press("Power off");
+    await sees("It has no power.");
+    await page.locator('[data-wire="0"] .reach').click({ force: true });
+    await sees("Stable: leaders 0, 1");
+    expect(await page.locator(".chart").getAttribute("aria-label")).toMatch(
+      /power off 2 at .*cut 0 – 1/,
+    );
+    expect(trouble).toEqual([]);
+
+    child.kill("SIGINT");
+    expect(await once(child, "exit")).toEqual([0, null]);
+    await sees("Disconnected");
+  });
+
+  test("the keyboard is enough, names stay text, and another site can do nothing", async () => {
+    const file = join(scratchFolder(), "net.json");
+    const [nodes, links] = [[{ id: "a" }, { id: MARKUP }], [{ source: "a", target: MARKUP }]];
+    writeFileSync(file, JSON.stringify({ nodes, links }));
+    const { url, page, trouble, sees } = await openLive(["sim", file]);
+    await sees("Stable: leader");
+    const tabTo = async (selector) => {
+      for (let tabs = 0; !(await page.locator(selector).count()); tabs++) {
+        expect(tabs).toBeLessThan(30);
+        await page.keyboard.press("Tab");
+      }
+    };
+    await tabTo("svg:focus");
+    const chosen = () => page.locator("#board").inputValue();
+    await page.keyboard.press("ArrowLeft");
+    const left = await chosen();
+    await page.keyboard.press("ArrowRight");
+    expect([left, await chosen()].sort()).toEqual(["0", "1"]);
+
+    const site = createServer((_, response) => response.end("another site")).listen(0, "127.0.0.1");
+    onTestFinished(() => site.close());
+    await once(site, "listening");
+    const other = await open(`http://127.0.0.1:${site.address().port}/`);
+    // Even a site that had learnt the token.
+    await other.page.evaluate(
+      (order) => fetch(order, { method: "POST", mode: "no-cors", body: '{"act":"corrupt-all"}' }),
+      url.replace("/?", "/order?"),
+    );
+    await page.bringToFront();
+
+    await tabTo("button:focus:has-text('Cut wire')");
+    await page.keyboard.press("Enter");
+    await sees(`Stable: leaders a, ${MARKUP}`);
+    expect(await page.locator(".chart").getAttribute("aria-label")).toMatch(/faults: cut [^;]*$/);
+    const [bits, terms] = await page.evaluate(() =>
+      [".bit b", ".term"].map((all) =>
+        [...document.querySelectorAll(all)].map((it) => it.textContent),
+      ),
+    );
+    const products = terms.filter(Boolean).map((term) => term.split(" × ").reduce((a, b) => a * b));
+    expect(Number.parseInt(bits.join(""), 2)).toBe(products.reduce((a, b) => a + b));
+    expect([await page.locator("img").count(), trouble]).toEqual([0, []]);
+  });
+
+  test("a large map is drawn from afar, takes clicks there, and shows text once zoomed in", async () => {
+    const { page, trouble, sees, press } = await openLive(["sim", "grid:25x15"]);
+    await sees("Not stable");
+    await page.getByLabel("Pace").selectOption("0");
+    const { x, y, width, height } = await page.locator(".far canvas").boundingBox();
+    await page.mouse.click(x + width / 2, y + height / 2);
+    expect(await page.locator("#board").inputValue()).toBe("187");
+    await press("Zoom in");
+    await press("Zoom in");
+    await page.locator('[data-board="187"] .height').waitFor();
+    expect([await page.locator('[data-board="0"]').count(), trouble]).toEqual([0, []]);
+  });
+
+  test("a replay opens at the divergence, side by side, and moves both ways", async () => {
+    const { file, height } = brokenTrace([MARKUP, MARKUP, MARKUP]);
+    const { page, trouble, sees, press } = await openReplay(["export", file]);
+    await sees(`board ${MARKUP}: its result is not the reference's`);
+    expect(await page.locator(".differs > *").allTextContents()).toEqual([
+      "≠ new height",
+      "77",
+      height,
+    ]);
+    const picture = () => page.locator(".close-up, .moment").allTextContents();
+    const atDivergence = await picture();
+    const at = Number(await page.getByLabel("Moment").inputValue());
+
+    await press("Step back");
+    await sees(`Moment ${at} of`);
+    expect(await page.locator(".map .height").allTextContents()).not.toContain("77");
+    await page.keyboard.press("ArrowRight");
+    expect(await picture()).toEqual(atDivergence);
+    await page.getByLabel("Moment").fill("0");
+    await sees("Moment 1 of");
+    await press("Play");
+    await page.getByText("Moment 1 of").waitFor({ state: "detached" });
+    await press("Go to the divergence");
+    expect(await picture()).toEqual(atDivergence);
+    expect([await page.locator("img").count(), trouble]).toEqual([0, []]);
+  });
+
+  test("diff --html shows the stale view of a broken link beside what was held", async () => {
+    const firmware = join(scratchFolder(), "mutant.js");
+    const mutant = MUTANTS.find(({ name }) => name.includes("pointer is at me"));
+    writeFileSync(firmware, await mutant.build(profileFor("PICO_R1_3")));
+    const { run, page, sees } = await openReplay([
+      "diff",
+      "line:3",
+      "--firmware",
+      firmware,
+      "--seed",
+      "1",
+    ]);
+    const { neighbour, view, held } = run.json().divergence.read.find((it) => it.view !== it.held);
+    await sees("the first divergence");
+    const cells = await page.locator(".differs > *").allTextContents();
+    expect([run.status, cells.slice(0, 3)]).toEqual([1, [`≠ read ${neighbour}`, view, held]]);
+  });
+
+  test("test --html opens where the scenario failed, with its faults still in force", async () => {
+    const file = join(scratchFolder(), "hasty.yaml");
+    const steps = [
+      { expect: "stable" },
+      { fault: "power-off", board: "leader" },
+      { expect: "stable", within: "100ms" },
+    ];
+    writeFileSync(file, JSON.stringify({ name: "hasty", steps }));
+    const { run, page, sees } = await openReplay(["test", file, "--rig", "ring:3", "--seed", "1"]);
+    await sees('"hasty" failed');
+    expect(await page.locator(".moment").textContent()).toContain(run.json().scenarios[0].failure);
+    expect([run.status, await page.locator(".state", { hasText: "off" }).count()]).toEqual([1, 1]);
+  });
+});
