@@ -6,7 +6,7 @@ import { generateTables } from "../../src/tables/generate.ts";
 import { pendingCheck } from "../../src/tables/once.ts";
 import { appConstants, sizesOf } from "../format/app.ts";
 import { notingLoadFailure } from "../format/app-load.ts";
-import type { Settings } from "../format/settings.ts";
+import type { Kernel, Settings } from "../format/settings.ts";
 import { PRELUDE } from "./app/lines.ts";
 import type { BuiltApp } from "./app/load.ts";
 import { type BundleOptions, bundleForEspruino, ESPRUINO_DIALECT } from "./bundle.ts";
@@ -19,6 +19,8 @@ export interface BuildOptions {
   /** Whether to build in the fault and trace hooks. */
   readonly hooks: boolean;
   readonly app?: BuiltApp;
+  /** The default is "js". */
+  readonly kernel?: Kernel;
   /** These two let tests build firmware that is broken on purpose, and so is not held to the rules. */
   readonly tables?: Tables;
   readonly plugins?: readonly Plugin[];

@@ -9,3 +9,9 @@ export interface Settings {
   /** The link's T in milliseconds, which all boards of a network must share. */
   readonly period: number;
 }
+
+/** What runs the link and the election: JavaScript on any board, or Thumb code on an ARM board. */
+export type Kernel = "js" | "native";
+
+/** A bundle with the native kernel begins with this. */
+export const NATIVE_MARK = "/*native*/";

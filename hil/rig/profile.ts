@@ -41,8 +41,10 @@ export const profileSchema = z.strictObject({
   led: pin.optional(),
   /** Lower-case `vid:pid`. */
   usb: z.array(z.string().regex(/^[0-9a-f]{4}:[0-9a-f]{4}$/)),
-  /** The link's T. */
+  /** The link's T with the JavaScript kernel, or with an app. */
   periodMs: positive.max(1000),
+  /** The link's T with the native kernel and no app. A board that has it runs Thumb code. */
+  nativePeriodMs: positive.max(1000).optional(),
   cpuMHz: positive,
   /** The processor's cycles for one pass of `for(i=0;i<n;i++)x=k`. */
   cyclesPerPass: positive.max(1_000_000).optional(),
