@@ -17,6 +17,8 @@ export class Chip {
   readonly highPins = new Set<string>();
   /** Whether the idle loop feeds the watchdog. */
   feedsWatchdog = false;
+  /** Why the processor has stopped, which only a restart mends. */
+  fault: Error | undefined;
   private watchdogMs = Infinity;
   private poweredAt = 0;
   private w = 0;
@@ -41,6 +43,7 @@ export class Chip {
 
   powerUp(now: number): void {
     this.poweredAt = now;
+    this.fault = undefined;
     this.watchdogMs = Infinity;
     this.feedsWatchdog = false;
     this.w = 0xdeadbeef;

@@ -101,7 +101,7 @@ export class StandIn implements Machine {
     try {
       if (this.state === "running") this.step(now);
       else if (this.state === "booting") this.boot(now);
-      else if (this.ctrlC) this.interrupt(now);
+      else if (this.ctrlC && !this.chip.fault) this.interrupt(now);
     } catch (thrown) {
       if (thrown !== STOP) throw thrown;
       this.state = "hung";

@@ -1,7 +1,7 @@
 /** The two files that a user supplies: Espruino's firmware, and the chip's boot ROM. */
 import { readFileSync, statSync } from "node:fs";
 import { messageOf, RigError } from "../../../src/errors.ts";
-import { FLASH } from "./core/thumb.ts";
+import { FLASH } from "./core/blocks.ts";
 
 export interface Images {
   /** From the start of flash. */

@@ -1,9 +1,9 @@
 /** Compiled blocks beside rp2040js's own core, on made-up code. */
 import { RP2040 } from "rp2040js";
 import { expect, test } from "vitest";
-import { Blocks } from "../../../hil/virtual/rp2040/core/blocks.ts";
+import { Blocks, CHIP_MAP, FLASH, RAM } from "../../../hil/virtual/rp2040/core/blocks.ts";
 import { Processor } from "../../../hil/virtual/rp2040/core/processor.ts";
-import { decode, FLASH, RAM } from "../../../hil/virtual/rp2040/core/thumb.ts";
+import { decode } from "../../../hil/virtual/thumb/instructions.ts";
 import { below, pick, seeded } from "../../../src/random.ts";
 
 const [ours, stock] = [new RP2040(), new RP2040()];
@@ -68,7 +68,7 @@ function compare(code, random, blocks = new Blocks(new Uint16Array(0), code)) {
 function compiledOpcode(random) {
   for (;;) {
     const op = below(random, 2 ** 16);
-    if (decode(FLASH.start, () => op)) return op;
+    if (decode(FLASH.start, () => op, CHIP_MAP)) return op;
   }
 }
 

@@ -2,11 +2,13 @@ import { crc32 } from "node:zlib";
 import type { Globals } from "../cpu/realm.ts";
 import type { Interpreter } from "../interpreter.ts";
 import { toBuffer, toBytes } from "./bytes.ts";
+import { Backings, nativeCall } from "./native.ts";
 
 /** The global `E`. */
 export function eObject(interpreter: Interpreter, globals: Globals): object {
   const { chip, cpu, ports, storage, terminal } = interpreter;
   const flags = {};
+  const backings = new Backings();
 
   function charged<Bytes extends { length: number }>(bytes: Bytes): Bytes {
     cpu.chargeElements(bytes.length);
@@ -16,7 +18,11 @@ export function eObject(interpreter: Interpreter, globals: Globals): object {
   return {
     CRC32: (data: unknown) => crc32(charged(toBuffer(data))),
     toUint8Array: (...data: unknown[]) => new globals.Uint8Array(charged(toBuffer(data))),
-    toString: (...data: unknown[]) => charged(toBytes(data)),
+    toString: (...data: unknown[]) => backings.textOf(data) ?? charged(toBytes(data)),
+    nativeCall: (offset: unknown, signature: unknown, data: unknown) =>
+      nativeCall(interpreter, offset, signature, backings.memoryOf(data)),
+    /** Nothing here has an address, so nothing moves. */
+    defrag(): void {},
     clip: (value: number, low: number, high: number) => Math.min(Math.max(value, low), high),
     hwRand: () => chip.hwRand(),
     srand: (seed: number) => chip.srand(seed),

@@ -50,8 +50,12 @@ export const FLAT_STRING_CHARACTERS = 32;
 /** The Espruino Pico's: the 7,686 instructions of a pass, by an estimated table of their cycles. */
 const DEFAULT_CYCLES_PER_PASS = 14_300;
 
-export function msPerPass({ cpuMHz, cyclesPerPass }: BoardProfile): number {
-  return (cyclesPerPass ?? DEFAULT_CYCLES_PER_PASS) / cpuMHz / 1000;
+export function cyclesPerPass(profile: BoardProfile): number {
+  return profile.cyclesPerPass ?? DEFAULT_CYCLES_PER_PASS;
+}
+
+export function msPerPass(profile: BoardProfile): number {
+  return cyclesPerPass(profile) / profile.cpuMHz / 1000;
 }
 
 /** Metered code counts in whole ticks, which V8 adds faster than fractions. */

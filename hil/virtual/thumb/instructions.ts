@@ -2,6 +2,7 @@
  * Thumb's common instructions as JavaScript, with rp2040js's cycle counts. The registers are `r0` to
  * `r14`. `nz` is the last result that set the N and Z flags, and `c` and `v` are 0 or 1.
  */
+import { LEAVE, type MemoryMap, one, several } from "./access.ts";
 
 export interface Instruction {
   /** Statements. `LEAVE` gives the instruction back to rp2040js, and must come before any effect. */
@@ -18,10 +19,8 @@ export interface Instruction {
 /** Reads code, and gives undefined outside it. */
 export type Halfwords = (address: number) => number | undefined;
 
-export const LEAVE = "LEAVE;";
-export const RAM = { start: 0x20000000, bytes: 264 * 1024 } as const;
-export const FLASH = { start: 0x10000000, bytes: 2 * 1024 * 1024 } as const;
-const [SP, LR, PC] = [13, 14, 15];
+export const [SP, LR, PC] = [13, 14, 15];
+const NOP = 0xbf00;
 
 const signed = (value: number, bits: number): number => (value << (32 - bits)) >> (32 - bits);
 const plain = (code: string, cycles = 1): Instruction => ({ code, cycles });
@@ -43,42 +42,25 @@ function shift(kind: number, to: string, from: string, by: string): string {
   return `c=(${from}>>>(${lastOut}))&1;nz=${to}=(${from}${["<<", ">>>", ">>"][kind]}${by})|0;`;
 }
 
-/** Puts the offset in `a`, and says whether `bytes` from there lie in the region, aligned. */
-function within(region: typeof RAM | typeof FLASH, address: string, size: number, bytes = size) {
-  return `(a=(${address}-${region.start})|0)>>>0<=${region.bytes - bytes}&&!(a&${size - 1})`;
-}
-
-const cell = (memory: string, size: number): string => `${memory}${8 * size}[a>>${size >> 1}]`;
-
-function load(to: string, address: string, size: number, extend = false): Instruction {
-  const spare = extend ? `<<${32 - 8 * size}>>${32 - 8 * size}` : "";
-  const from = (region: typeof RAM | typeof FLASH, memory: string): string =>
-    `if(${within(region, address, size)})${to}=${cell(memory, size)}${spare};else `;
-  return plain(`${from(RAM, "ram")}${from(FLASH, "flash")}${LEAVE}`, 2);
-}
-
-function store(from: string, address: string, size: number): Instruction {
-  return plain(`if(${within(RAM, address, size)})${cell("ram", size)}=${from};else ${LEAVE}`, 2);
+/** By 32 places or more. */
+function shiftAllOut(kind: number, to: string, from: string, by: string): string {
+  if (kind === 2) return `c=${from}>>>31;nz=${to}=${from}>>31;`;
+  return `c=${by}>32?0:${from}${kind === 0 ? "&1" : ">>>31"};nz=${to}=0;`;
 }
 
 function listed(mask: number): string[] {
   return [0, 1, 2, 3, 4, 5, 6, 7].filter((bit) => (mask >> bit) & 1).map((bit) => `r${bit}`);
 }
 
-/** Loads or stores several words in RAM, from `address` up. */
-function several(loads: boolean, registers: readonly string[], address: string): string {
-  const moves = registers.map((name, at) =>
-    loads ? `${name}=ram32[(a>>2)+${at}];` : `ram32[(a>>2)+${at}]=${name};`,
-  );
-  return `if(!(${within(RAM, address, 4, 4 * registers.length)}))${LEAVE}${moves.join("")}`;
-}
-
-/** An address from 0xf0000000 up returns from an exception. */
-const unlessExceptionReturn = (value: string): string => `if(${value}>>>28===15)${LEAVE}`;
+/** An address from 0xf0000000 up returns from an exception, and an even one is a fault. */
+const unlessSpecialTarget = (value: string): string =>
+  `if(${value}>>>28===15||!(${value}&1))${LEAVE}`;
 
 function arithmetic(op: number, d: string, m: string): Instruction | undefined {
   const shifted = (kind: number): Instruction =>
-    plain(`b=${m}&255;if(b>31)${LEAVE}if(b){${shift(kind, d, d, "b")}}else nz=${d};`);
+    plain(
+      `b=${m}&255;if(b>31){${shiftAllOut(kind, d, d, "b")}}else if(b){${shift(kind, d, d, "b")}}else nz=${d};`,
+    );
   return [
     logic(d, `${d}&${m}`),
     logic(d, `${d}^${m}`),
@@ -87,7 +69,7 @@ function arithmetic(op: number, d: string, m: string): Instruction | undefined {
     shifted(2),
     sum(d, d, m, "c"),
     sum(d, d, `~${m}`, "c"),
-    undefined,
+    plain(`b=${m}&255;nz=${d}=(${d}>>>b)|(${d}<<-b);if(b)c=nz>>>31;`),
     logic("nz", `${d}&${m}`),
     subtract(d, "0", m),
     subtract("nz", d, m),
@@ -102,20 +84,23 @@ function arithmetic(op: number, d: string, m: string): Instruction | undefined {
 /** ADD, CMP, MOV, BX and BLX, which reach all sixteen registers. */
 function highRegisters(op: number, pc: number): Instruction | undefined {
   const [to, from] = [(op & 7) | ((op >> 4) & 8), (op >> 3) & 15];
-  const [d, m, kind] = [`r${to}`, `r${from}`, (op >> 8) & 3];
-  if (from === PC) return undefined;
+  const [d, m, kind] = [`r${to}`, from === PC ? String(pc + 4) : `r${from}`, (op >> 8) & 3];
+  if (from === PC && kind % 2 === 1) return undefined;
   if (kind === 3) {
     if (op & 7) return undefined;
     const call = op & 0x80 ? `r${LR}=${(pc + 2) | 1};` : "";
-    return { code: `${unlessExceptionReturn(m)}b=${m};${call}`, cycles: 2, jump: "b&~1" };
+    return { code: `${unlessSpecialTarget(m)}b=${m};${call}`, cycles: 2, jump: "b&~1" };
   }
-  if (to === PC) return kind === 2 ? { code: "", cycles: 2, jump: `${m}&~1` } : undefined;
+  if (to === PC) {
+    const jump = `(${kind === 0 ? pc + 4 : 0}+${m})&~1`;
+    return kind === 1 ? undefined : { code: "", cycles: 2, jump };
+  }
   if (kind === 1) return subtract("nz", d, m);
   return plain(`${d}=(${kind === 0 ? `${d}+${m}` : m})${to === SP ? "&~3" : "|0"};`);
 }
 
-/** The stack, and extending a byte or a halfword. */
-function miscellaneous(op: number, d: string, m: string): Instruction | undefined {
+/** The stack, and extending or reversing bytes. */
+function miscellaneous(op: number, d: string, m: string, map: MemoryMap): Instruction | undefined {
   const registers = listed(op);
   const [withLink, sp] = [(op & 0x100) !== 0, `r${SP}`];
   const bytes = 4 * (registers.length + Number(withLink));
@@ -128,13 +113,23 @@ function miscellaneous(op: number, d: string, m: string): Instruction | undefine
     case 4:
     case 5: {
       const all = withLink ? [...registers, `r${LR}`] : registers;
-      return plain(`${several(false, all, `${sp}-${bytes}`)}${sp}=(${sp}-${bytes})|0;`, cycles);
+      return plain(
+        `${several(map, false, all, `${sp}-${bytes}`)}${sp}=(${sp}-${bytes})|0;`,
+        cycles,
+      );
     }
+    case 10: {
+      const swapped = `((${m}>>>8)&0xff00ff)|((${m}<<8)&~0xff00ff)`;
+      const result = ["(b>>>16)|(b<<16)", "b", undefined, "b<<16>>16"][(op >> 6) & 3];
+      return result ? plain(`b=${swapped};${d}=${result};`) : undefined;
+    }
+    case 15:
+      return op === NOP ? plain("") : undefined;
     case 12:
-      return plain(`${several(true, registers, sp)}${sp}=(${sp}+${bytes})|0;`, cycles);
+      return plain(`${several(map, true, registers, sp)}${sp}=(${sp}+${bytes})|0;`, cycles);
     case 13: {
-      const target = `${several(true, ["b"], `${sp}+${bytes - 4}`)}${unlessExceptionReturn("b")}`;
-      const code = `${target}${several(true, registers, sp)}${sp}=(${sp}+${bytes})|0;`;
+      const target = `${several(map, true, ["b"], `${sp}+${bytes - 4}`)}${unlessSpecialTarget("b")}`;
+      const code = `${target}${several(map, true, registers, sp)}${sp}=(${sp}+${bytes})|0;`;
       return { code, cycles: cycles + 2, jump: "b&~1" };
     }
     default:
@@ -154,21 +149,21 @@ const CONDITIONS = [
 ];
 
 /** Undefined for an instruction that is left to rp2040js. */
-export function decode(pc: number, read: Halfwords): Instruction | undefined {
+export function decode(pc: number, read: Halfwords, map: MemoryMap): Instruction | undefined {
   const op = read(pc);
   if (op === undefined) return undefined;
   const [d, m, n, high] = [0, 3, 6, 8].map((bit) => `r${(op >> bit) & 7}`);
   const [five, eight] = [(op >> 6) & 31, op & 255];
   const loads = (op & 0x800) !== 0;
   const move = (register: string, address: string, size: number): Instruction =>
-    loads ? load(register, address, size) : store(register, address, size);
+    plain(one(map, loads, register, address, size), 2);
   const fromPc = ((pc + 4) & ~3) + 4 * eight;
   switch (op >> 11) {
     case 0:
     case 1:
     case 2:
       if (five > 0) return plain(shift(op >> 11, d, m, String(five)));
-      return op >> 11 === 0 ? logic(d, m) : undefined;
+      return op >> 11 === 0 ? logic(d, m) : plain(shiftAllOut(op >> 11, d, m, "32"));
     case 3:
       return (op & 0x200 ? subtract : add)(d, m, op & 0x400 ? String(five & 7) : n);
     case 4:
@@ -190,7 +185,7 @@ export function decode(pc: number, read: Halfwords): Instruction | undefined {
     case 11: {
       const kind = (op >> 9) & 7;
       const size = [4, 2, 1, 1, 4, 2, 1, 2][kind];
-      return kind < 3 ? store(d, `${m}+${n}`, size) : load(d, `${m}+${n}`, size, kind % 4 === 3);
+      return plain(one(map, kind >= 3, d, `${m}+${n}`, size, kind % 4 === 3), 2);
     }
     case 12:
     case 13:
@@ -210,12 +205,12 @@ export function decode(pc: number, read: Halfwords): Instruction | undefined {
       return plain(`${high}=(r${SP}+${4 * eight})|0;`);
     case 22:
     case 23:
-      return miscellaneous(op, d, m);
+      return miscellaneous(op, d, m, map);
     case 24:
     case 25: {
       const registers = listed(op);
       const onward = registers.includes(high) ? "" : `${high}=(${high}+${4 * registers.length})|0;`;
-      return plain(several(loads, registers, high) + onward, 1 + registers.length);
+      return plain(several(map, loads, registers, high) + onward, 1 + registers.length);
     }
     case 26:
     case 27: {
