@@ -42,7 +42,8 @@ export class GuardedCore {
   readonly stack = new Uint8Array(STACK.bytes);
   private readonly stackView = new DataView(this.stack.buffer);
   private pc = 0;
-  private op = 0;
+  /** The lowest address on the stack that the running instruction may use. */
+  private floor = 0;
   /** The offset that `reach` found. */
   private at = 0;
   private lastWord = 0;
@@ -77,7 +78,7 @@ export class GuardedCore {
     if (offset < 0 || offset + 2 > memory.byteLength)
       this.fault("A jump out of the buffer", this.pc);
     const op = memory.getUint16(offset, true);
-    this.op = op;
+    this.floor = isPush(op) ? 0 : core.SP;
     if (isSystem(op)) this.fault("A system instruction, which is not modelled", this.pc);
     if (isBxOrBlx(op)) this.needThumb(core.registers[(op >> 3) & 15]);
     const cycles = core.executeInstruction();
@@ -99,9 +100,7 @@ export class GuardedCore {
     const address = sum >>> 0;
     if (address % size !== 0) this.fault("An unaligned access", address);
     if (address >= STACK.start && address < STACK_TOP) {
-      // A push moves SP only after it has stored.
-      if (strict && address < this.core.SP && !isPush(this.op))
-        this.fault("An access below SP", address);
+      if (strict && address < this.floor) this.fault("An access below SP", address);
       this.at = address - STACK.start;
       return this.stackView;
     }
