@@ -1,6 +1,6 @@
 /** `E.nativeCall`, after jswrap_espruino.c and jsnative.c. */
 import { HardFault, ThumbFunction } from "../../thumb/function.ts";
-import { cyclesPerPass, FLAT_STRING_CHARACTERS } from "../cpu/costs.ts";
+import { cyclesPerPass, EXTRA_PASSES, FLAT_STRING_CHARACTERS } from "../cpu/costs.ts";
 import type { Callable } from "../cpu/realm.ts";
 import type { Interpreter } from "../interpreter.ts";
 import { toBytes } from "./bytes.ts";
@@ -79,7 +79,7 @@ export function nativeCall(
       chip.fault = thrown;
       return cpu.stop();
     }
-    cpu.charge(code.cycles * passesPerCycle);
+    cpu.charge(EXTRA_PASSES.nativeCall + code.cycles * passesPerCycle);
     if (returns === "int") return result;
     return returns === "bool" ? (result & 255) !== 0 : undefined;
   };

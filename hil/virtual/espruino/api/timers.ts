@@ -1,3 +1,4 @@
+import { EXTRA_PASSES } from "../cpu/costs.ts";
 import type { Interpreter } from "../interpreter.ts";
 
 const MIN_INTERVAL_MS = 0.1;
@@ -23,7 +24,13 @@ export function timerFunctions({ timers, chip, cpu }: Interpreter): object {
     setInterval: (code: unknown, ms: unknown, ...args: unknown[]) => set(code, ms, args, true),
     clearTimeout: (...ids: unknown[]) => clear("clearTimeout", ids),
     clearInterval: (...ids: unknown[]) => clear("clearInterval", ids),
-    changeInterval: (id: unknown, ms: unknown) => timers.change(Number(id), cpu.now, duration(ms)),
-    getTime: () => chip.seconds,
+    changeInterval(id: unknown, ms: unknown): void {
+      cpu.charge(EXTRA_PASSES.changeInterval);
+      timers.change(Number(id), cpu.now, duration(ms));
+    },
+    getTime(): number {
+      cpu.charge(EXTRA_PASSES.getTime);
+      return chip.seconds;
+    },
   };
 }

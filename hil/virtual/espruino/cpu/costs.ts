@@ -44,6 +44,12 @@ export const WEIGHTS: Weights = {
   callback: 1.05,
 };
 
+/**
+ * What these take beyond any call, as test/hil/virtual/native-costs.test.ts measures it. A call of
+ * machine code takes less, because it makes no scope and no variable for each argument.
+ */
+export const EXTRA_PASSES = { getTime: 0.15, changeInterval: 0.35, nativeCall: -0.28 } as const;
+
 /** The longest result that was measured to need no such search. */
 export const FLAT_STRING_CHARACTERS = 32;
 

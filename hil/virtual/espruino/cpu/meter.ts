@@ -119,7 +119,8 @@ export function meter(source: string, weights: Weights = WEIGHTS): string {
     if (node.type === "Identifier") cost += weights.lookup;
     if (node.type === "MemberExpression" && node.computed) cost += weights.lookup;
     if (node.type === "CallExpression" || node.type === "NewExpression") cost += weights.call;
-    if ("callee" in node && node.callee.type === "MemberExpression") cost += weights.method;
+    if ("callee" in node && node.callee.type === "MemberExpression" && !node.callee.computed)
+      cost += weights.method;
     for (const child of childrenOf(node)) cost += share(node, child) - flat(child);
     if (closeLater.has(node)) insert(node.end, ")");
     return cost;
