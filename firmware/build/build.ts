@@ -6,10 +6,12 @@ import { generateTables } from "../../src/tables/generate.ts";
 import { pendingCheck } from "../../src/tables/once.ts";
 import { appConstants, sizesOf } from "../format/app.ts";
 import { notingLoadFailure } from "../format/app-load.ts";
-import type { Kernel, Settings } from "../format/settings.ts";
+import type { ImageConstants } from "../format/exchange.ts";
+import { type Kernel, NATIVE_MARK, type Settings } from "../format/settings.ts";
 import { PRELUDE } from "./app/lines.ts";
 import type { BuiltApp } from "./app/load.ts";
 import { type BundleOptions, bundleForEspruino, ESPRUINO_DIALECT } from "./bundle.ts";
+import { imageConstants } from "./native/images.ts";
 import { forOldestEspruino } from "./repairs/oldest.ts";
 import { PRETEND_BOARD, verifyRules } from "./verify.ts";
 
@@ -71,29 +73,46 @@ function generatedModules(modules: Record<string, string>): Plugin {
   };
 }
 
-/** What esbuild needs in order to bundle a file of the runtime. */
-function recipe(file: string, options: BuildOptions): BundleOptions {
-  const constants = Object.entries(appConstants(options.app?.shape));
+/** `APP.on` and the like, for esbuild to put in place. */
+function members(owner: string, constants: object): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(constants).map(([name, value]) => [`${owner}.${name}`, JSON.stringify(value)]),
+  );
+}
+
+/** What esbuild needs in order to bundle a file of the firmware. */
+function recipe(file: string, options: BuildOptions, image?: ImageConstants): BundleOptions {
   const generated = generatedModules({
     "slopenet:tables": tablesModule(options.tables ?? generateTables()),
     "slopenet:defaults": `export const defaults = () => (${JSON.stringify(options.defaults)});`,
     "slopenet:user-app": appModule(options.app),
   });
   return {
-    entry: join(PACKAGE_ROOT, "firmware", "runtime", file),
+    entry: join(PACKAGE_ROOT, "firmware", file),
     define: {
       HOOKS: String(options.hooks),
-      ...Object.fromEntries(constants.map(([name, value]) => [`APP.${name}`, String(value)])),
+      NATIVE: String(image !== undefined),
+      ...members("APP", appConstants(options.app?.shape)),
+      ...members("IMAGE", image ?? {}),
     },
     plugins: [generated, ...(options.plugins ?? [])],
   };
+}
+
+async function nativeRecipe(options: BuildOptions): Promise<BundleOptions> {
+  const { hooks, tables = generateTables(), plugins } = options;
+  const app = appConstants(options.app?.shape);
+  return recipe("native/main.ts", options, await imageConstants({ hooks, app, tables, plugins }));
 }
 
 /** This bundle runs only here, so it need not be searched for what Espruino would get wrong. */
 async function verify(): Promise<void> {
   const notePassed = pendingCheck("firmware");
   if (!notePassed) return;
-  const { entry, ...rest } = recipe("rules-alone.ts", { defaults: PRETEND_BOARD, hooks: false });
+  const { entry, ...rest } = recipe("runtime/rules-alone.ts", {
+    defaults: PRETEND_BOARD,
+    hooks: false,
+  });
   const options = { ...ESPRUINO_DIALECT, ...rest, entryPoints: [entry] };
   const { outputFiles } = await build({ ...options, write: false, logLevel: "silent" });
   verifyRules(outputFiles[0].text);
@@ -109,12 +128,16 @@ let verified: Promise<void> | undefined;
  */
 export async function buildFirmware(options: BuildOptions): Promise<string> {
   const { app } = options;
-  const runtime = await bundleForEspruino(recipe("main.ts", options));
+  const isNative = options.kernel === "native";
+  const runtime = await bundleForEspruino(
+    isNative ? await nativeRecipe(options) : recipe("runtime/main.ts", options),
+  );
   if (!options.tables && !options.plugins) {
     verified ??= verify();
     await verified;
   }
-  return forOldestEspruino(
+  const code = forOldestEspruino(
     app ? `(function(){${PRELUDE}var SN_APP;${notingLoadFailure(app)}${runtime}})()` : runtime,
   );
+  return isNative ? NATIVE_MARK + code : code;
 }

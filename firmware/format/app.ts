@@ -73,6 +73,8 @@ export function appConstants(shape: Shape | undefined) {
   };
 }
 
+export type AppConstants = ReturnType<typeof appConstants>;
+
 export function sizesOf({ down, up, state, inherits }: Shape): AppSizes {
   return { down: down.words, up: up.words, state: state.words, inherits };
 }

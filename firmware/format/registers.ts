@@ -118,6 +118,8 @@ export enum Size {
   /** Activations stop this far short of a full record buffer, to leave room for faults. */
   SpareRecords = 4,
   LeaseTicks = 64,
+  /** The T of machine code is so short that a host could not keep up with the other. */
+  NativeLeaseTicks = 256,
 }
 
 /** Changes whenever the layout, the frame or the console requests do. */

@@ -41,10 +41,11 @@ export enum Slack {
   Limit = 3 << StretchShift,
 }
 
-/** The pause before a paced activation, in T. */
+/** The pause before a paced activation, in tenths of T. */
 export enum Pace {
-  Alone = 0.6,
-  WithApp = 0.2,
+  Alone = 6,
+  WithApp = 2,
+  Whole = 10,
 }
 
 export enum Limit {

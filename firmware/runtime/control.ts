@@ -1,23 +1,20 @@
 /** The control channel: functions that the host calls on the console. A board prints only when asked. */
 import { describeApp } from "slopenet:user-app";
 import { AppAt } from "../format/app-control.ts";
-import { Cause, Format, Reg } from "../format/registers.ts";
+import { Format, Reg } from "../format/registers.ts";
 import { appStatus, appWord } from "./app/calls.ts";
 import { now, ports } from "./board.ts";
 import { damage } from "./damage.ts";
-import { activate } from "./kernel.ts";
 import { bytesAt, R } from "./memory.ts";
-import { commit, noteChange } from "./node.ts";
 import { drain } from "./recorder.ts";
 import { reply } from "./reply.ts";
 
+/** Each start-up file adds `k`, the kernel, which changes no register, and with hooks `f`, for `noteFault`. */
 export const control: Record<string, unknown> = {
   /** The version. */
   v: [Format.Version, ports, HOOKS],
   /** Says that this build runs on every Espruino that slopenet accepts. One without it needs 2v25. */
   o: 1,
-  /** The kernel, which changes no register. */
-  k: activate,
   /** Reads registers. */
   r: (tag: string, word: number, count: number): void => {
     R[Reg.Now] = now();
@@ -44,10 +41,4 @@ if (HOOKS) {
   control.d = drain;
   /** The host writes faults straight into the register file. */
   control.R = R;
-  /** Notes that the host has tampered with memory. */
-  control.f = (): void => {
-    commit(R[Reg.Node], Cause.Fault);
-    R[Reg.Safe] = 0;
-    noteChange();
-  };
 }

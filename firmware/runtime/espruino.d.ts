@@ -3,8 +3,12 @@
 /** Whether the fault and trace hooks are built in. */
 declare const HOOKS: boolean;
 
+/** Whether the link and the kernel run as machine code. See docs/native.md. */
+declare const NATIVE: boolean;
+declare const IMAGE: import("../format/exchange.ts").ImageConstants;
+
 /** Whether an app is built in, and its sizes. Each member becomes a constant. */
-declare const APP: ReturnType<typeof import("../format/app.ts").appConstants>;
+declare const APP: import("../format/app.ts").AppConstants;
 /** The line of the app that ran last. */
 declare const SN_LINE: number;
 
@@ -24,11 +28,17 @@ type EspruinoBytes = Uint8Array & { set(bytes: string, offset: number): void };
 declare const E: {
   CRC32(data: string | Uint8Array): number;
   hwRand(): number;
+  toString(bytes: Uint8Array): string;
+  nativeCall(offset: number, signature: string, code: string): (...words: number[]) => number;
   setConsole(device: string, options: { force: boolean }): void;
   enableWatchdog(seconds: number): void;
 };
 declare function getTime(): number;
 declare function getSerial(): string;
-declare function changeInterval(timer: NodeJS.Timeout, ms: number): void;
+declare function changeInterval(timer: NodeJS.Timeout | number, ms: number): void;
 declare function print(text: string): void;
 declare function btoa(bytes: Uint8Array | string): string;
+
+// Only machine code has these two. It cannot call the app, so it returns, and is entered again to commit.
+declare function leaveForApp(node: number, coin: number): void;
+declare function isLeavingForApp(): boolean;

@@ -105,7 +105,7 @@ function seek(flags: number, states: number): number {
 }
 
 /** Float 1 and Float 2. */
-function float(): void {
+function floatUp(): void {
   var concern = concerns[state];
   const lacksFooting = concern & ~pointed & Flag.Quiet;
   if (lacksFooting) {
@@ -202,7 +202,7 @@ function move(coin: number): number {
   }
   if (!safe || (closed && !pointer)) mend();
   else {
-    if (pointer) float();
+    if (pointer) floatUp();
     cycle(coin);
   }
   // Where all is smooth, Slope Initiation only reopens the node.

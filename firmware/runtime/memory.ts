@@ -1,18 +1,34 @@
-/** The register file and views of its parts. See format/registers.ts. */
+/** The register file. See format/registers.ts. */
 import { AppAt } from "../format/app-control.ts";
+import { Exchange } from "../format/exchange.ts";
 import { Reg, Row, Size } from "../format/registers.ts";
 import { crc32, now, ports } from "./board.ts";
 
-export const R = new Int32Array(
-  APP.on
-    ? Reg.Ports +
-        Size.FrameWords +
-        APP.viewWords +
-        AppAt.State +
-        APP.handedAt +
-        ports * (Row.Count + APP.bufferWords + APP.assemblyWords + APP.handedWords + APP.viewWords)
-    : Reg.Ports + Size.FrameWords + ports * (Row.Count + Size.BufferWords),
-);
+const registers = APP.on
+  ? Reg.Ports +
+    Size.FrameWords +
+    APP.viewWords +
+    AppAt.State +
+    APP.handedAt +
+    ports * (Row.Count + APP.bufferWords + APP.assemblyWords + APP.handedWords + APP.viewWords)
+  : Reg.Ports + Size.FrameWords + ports * (Row.Count + Size.BufferWords);
+
+export const recordWords: number = HOOKS
+  ? APP.on
+    ? Reg.Ports - Reg.Now + APP.handedAt + ports * (1 + APP.handedWords + APP.viewWords)
+    : Reg.Ports - Reg.Now + ports
+  : 0;
+
+/** Machine code shares one buffer with the registers, the records and the exchange, in that order. */
+export const exchangeWord: number = NATIVE
+  ? HOOKS
+    ? registers + Size.Records * recordWords
+    : registers
+  : 0;
+
+export const R: Int32Array = NATIVE
+  ? new Int32Array(new ArrayBuffer(4 * (exchangeWord + Exchange.Words) + IMAGE.bytes), 0, registers)
+  : new Int32Array(registers);
 
 export function wordsAt(word: number, count: number): Int32Array {
   return new Int32Array(R.buffer, word * 4, count);
@@ -21,12 +37,6 @@ export function wordsAt(word: number, count: number): Int32Array {
 export function bytesAt(word: number, count: number): EspruinoBytes {
   return new Uint8Array(R.buffer, word * 4, count) as EspruinoBytes;
 }
-
-export const views = wordsAt(Reg.Ports, ports);
-export const heard = wordsAt(Reg.Ports + Row.Heard * ports, ports);
-export const mine = wordsAt(Reg.Ports + Row.Mine * ports, ports);
-export const theirs = wordsAt(Reg.Ports + Row.Theirs * ports, ports);
-export const frameWord: number = Reg.Ports + Row.Count * ports;
 
 /**
  * Differs between boards and between boots, so generators that were overwritten with one value part

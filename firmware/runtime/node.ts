@@ -8,10 +8,11 @@ import { Hurry, Listen } from "../format/timing.ts";
 import { appStep } from "./app/waves.ts";
 import { now, ports } from "./board.ts";
 import { activate, Coin, safe, wellFormed } from "./kernel.ts";
-import { R, views } from "./memory.ts";
+import { R } from "./memory.ts";
 import { backlogged, record } from "./recorder.ts";
+import { views } from "./rows.ts";
 
-export function noteChange(): void {
+function noteChange(): void {
   R[Reg.Changes]++;
   R[Reg.ChangedAt] = now();
   R[Reg.Hurry] = Hurry.SlowTicks;
@@ -73,11 +74,21 @@ export function act(): void {
   }
   // These two take the most stack, so neither runs within the call of `commit`.
   node = activate(node, views, live, coin);
-  if (APP.on) appStep(node, R[Reg.Live]);
-  commit(node, coin);
   R[Reg.Safe] = safe;
   R[Reg.Stalls] = 0;
   if (HOOKS) R[Reg.Step] = 0;
+  if (NATIVE && APP.on) leaveForApp(node, coin);
+  else {
+    if (APP.on) appStep(node, R[Reg.Live]);
+    commit(node, coin);
+  }
+}
+
+/** Notes that the host has tampered with memory. */
+export function noteFault(): void {
+  commit(R[Reg.Node], Cause.Fault);
+  R[Reg.Safe] = 0;
+  noteChange();
 }
 
 /**

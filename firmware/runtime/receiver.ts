@@ -4,10 +4,11 @@ import { Packet } from "../format/packets.ts";
 import { Reg, Row, Size } from "../format/registers.ts";
 import { isPacket, takePacket } from "./app/assembly.ts";
 import { crc32, ports } from "./board.ts";
-import { frameWord, R, wordsAt } from "./memory.ts";
+import { R, wordsAt } from "./memory.ts";
+import { frameWord } from "./rows.ts";
 import { accept, ready } from "./turns.ts";
 
-const fills = wordsAt(Reg.Ports + Row.Fill * ports, ports);
+export const fills = wordsAt(Reg.Ports + Row.Fill * ports, ports);
 
 /** The first frame's worth of each port's buffer. */
 export const frames: Uint8Array[] = [];
@@ -29,7 +30,10 @@ function parse(port: number, buffer: EspruinoBytes, chunk: string): unknown {
       if (fill < used) break;
     }
     if (APP.pieces && isPacket(buffer, used)) due = takePacket(port, buffer.byteOffset >> 2) || due;
-    else if (!APP.pieces && crc32(frames[port]) === Frame.Residue)
+    else if (
+      !APP.pieces &&
+      crc32(NATIVE ? buffer.subarray(0, APP.leastBytes) : frames[port]) === Frame.Residue
+    )
       due =
         accept(port, frameWord + (Size.FrameWords + APP.viewWords) + port * APP.bufferWords) || due;
     else {

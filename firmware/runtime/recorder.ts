@@ -1,19 +1,20 @@
 /** Hook: a ring of trace records that the host drains. The firmware never reads them back. */
 import { Info, Mode, Reg, Size } from "../format/registers.ts";
 import { S } from "./app/calls.ts";
-import { now, ports } from "./board.ts";
-import { R, wordsAt } from "./memory.ts";
+import { now } from "./board.ts";
+import { R, recordWords, wordsAt } from "./memory.ts";
 import { reply } from "./reply.ts";
 
-const recordWords = HOOKS
-  ? APP.on
-    ? Reg.Ports - Reg.Now + ports + S.length
-    : Reg.Ports - Reg.Now + ports
-  : 0;
 const latest = (
   HOOKS ? wordsAt(Reg.Now, APP.on ? recordWords - S.length : recordWords) : 0
 ) as Int32Array;
-const records = (HOOKS ? new Int32Array(Size.Records * recordWords) : 0) as Int32Array;
+const records = (
+  HOOKS
+    ? NATIVE
+      ? wordsAt(R.length, Size.Records * recordWords)
+      : new Int32Array(Size.Records * recordWords)
+    : 0
+) as Int32Array;
 
 export function record(cause: number, before: number): void {
   R[Reg.Now] = now();
@@ -39,7 +40,13 @@ export function drain(tag: string, tail: number, most: number): void {
   const count = Math.min((R[Reg.Head] - tail) >>> 0, most, Size.Records - slot);
   // Espruino takes a length of 0 to mean the rest of the buffer.
   const bytes = count
-    ? btoa(new Uint8Array(records.buffer, slot * recordWords * 4, count * recordWords * 4))
+    ? btoa(
+        new Uint8Array(
+          records.buffer,
+          (NATIVE ? R.length + slot * recordWords : slot * recordWords) * 4,
+          count * recordWords * 4,
+        ),
+      )
     : "";
   reply(tag, [R[Reg.Head], now(), bytes].join(" "));
 }

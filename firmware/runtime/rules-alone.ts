@@ -1,8 +1,9 @@
 /** The entry of a bundle that never goes to a board: it lets the build put cases to the firmware's rules. */
 import { Reg } from "../format/registers.ts";
 import { globals } from "./board.ts";
-import { R, views } from "./memory.ts";
+import { R } from "./memory.ts";
 import { act, listen } from "./node.ts";
+import { views } from "./rows.ts";
 
 /** Sets the registers afresh, and gives the mask of the ports that have a neighbour. */
 function meet(neighbours: number[]): number {

@@ -5,14 +5,15 @@ import { Countdown, Hurry, Slack, SlowTick } from "../format/timing.ts";
 import { ownsLed } from "./app/waves.ts";
 import { led, now, ports } from "./board.ts";
 import { damage } from "./damage.ts";
-import { heard, R, random } from "./memory.ts";
+import { R, random } from "./memory.ts";
 import { listen } from "./node.ts";
+import { heard } from "./rows.ts";
 import { ready, rewire, send } from "./turns.ts";
 
 export function tick(): void {
   var heardPorts = 0;
   if (HOOKS) {
-    const leaseLeft = --R[Reg.Lease] & (Size.LeaseTicks - 1);
+    const leaseLeft = --R[Reg.Lease] & ((NATIVE ? Size.NativeLeaseTicks : Size.LeaseTicks) - 1);
     if (!leaseLeft) {
       R[Reg.Mode] = R[Reg.Slow] = R[Reg.Step] = 0;
       damage.fill(0);

@@ -8,9 +8,10 @@ import { readAppView, writeAppView } from "./app/waves.ts";
 import { crc32, now, period, ports, uarts } from "./board.ts";
 import { damage, sendDamaged } from "./damage.ts";
 import { wellFormed } from "./kernel.ts";
-import { bytesAt, frameWord, heard, mine, R, random, theirs, views, wordsAt } from "./memory.ts";
+import { bytesAt, R, random, wordsAt } from "./memory.ts";
 import { act } from "./node.ts";
 import { backlogged } from "./recorder.ts";
+import { frameWord, heard, mine, theirs, views } from "./rows.ts";
 
 const outgoing = wordsAt(frameWord, Frame.BodyWords + 1 + APP.viewWords);
 const body = bytesAt(frameWord, 4 * Frame.BodyWords + 4 * APP.viewWords);
@@ -41,18 +42,18 @@ export function send(portMask: number): void {
 }
 
 /** Hands over every turn, and sets the timer to a random 1 to 2 T, or longer while it is stretched. */
-function pass(): void {
+export function pass(): void {
+  if (NATIVE && APP.on && isLeavingForApp()) return;
   send(R[Reg.Live]);
   changeInterval(
     timer,
-    period *
-      (1 + random() / 65536) *
+    (period + ((period * random()) >> 16)) *
       (1 + ((R[Reg.Slack] >> Slack.StretchShift) & Slack.StretchMask)),
   );
 }
 
 /** One timer ends both waits: for turns that do not come, and the pause before a paced activation. */
-export const timer: NodeJS.Timeout = setInterval(() => {
+export function endWait(): void {
   if (R[Reg.Listen] || (HOOKS && R[Reg.Mode] & Mode.Frozen)) return;
   if (R[Reg.Waiting] & R[Reg.Live]) {
     R[Reg.Node] = wellFormed(R[Reg.Node]);
@@ -63,7 +64,9 @@ export const timer: NodeJS.Timeout = setInterval(() => {
       R[Reg.Slack] = R[Reg.Slack] > Slack.MostUnstretched ? Slack.Threefold : Slack.Twofold;
   } else act();
   pass();
-}, period);
+}
+
+export const timer: NodeJS.Timeout = setInterval(endWait, period);
 
 /** A turn has just come, or a port has gone. If the node holds all its turns, it acts now or after a pause. */
 export function ready(): void {
@@ -73,7 +76,7 @@ export function ready(): void {
   else if (R[Reg.Hurry]) {
     act();
     pass();
-  } else changeInterval(timer, period * (APP.on ? Pace.WithApp : Pace.Alone));
+  } else changeInterval(timer, (period * (APP.on ? Pace.WithApp : Pace.Alone)) / Pace.Whole);
 }
 
 /** Makes a mask's ports live if they were not, and the reverse. */

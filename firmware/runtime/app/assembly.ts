@@ -6,7 +6,8 @@ import { Frame } from "../../format/frame.ts";
 import { Assembly, Fetch, FrameAt, Packet } from "../../format/packets.ts";
 import { Mode, Reg, Size } from "../../format/registers.ts";
 import { crc32, period, ports } from "../board.ts";
-import { bytesAt, frameWord, heard, R } from "../memory.ts";
+import { bytesAt, R } from "../memory.ts";
+import { frameWord, heard } from "../rows.ts";
 import { accept, timer } from "../turns.ts";
 import { pieceAt, sendPiece, sendRequest } from "./packets.ts";
 

@@ -2,7 +2,8 @@
 import { FrameAt, Packet } from "../../format/packets.ts";
 import { crc32, ports, uarts } from "../board.ts";
 import { damage, sendDamaged } from "../damage.ts";
-import { bytesAt, frameWord, R, wordsAt } from "../memory.ts";
+import { bytesAt, R, wordsAt } from "../memory.ts";
+import { frameWord } from "../rows.ts";
 import { writeAppView } from "./waves.ts";
 
 /** Adds the check to the packet at register `word`, and sends it. */

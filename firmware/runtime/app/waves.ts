@@ -6,7 +6,8 @@ import { StateByte, Word } from "../../format/fields.ts";
 import { Frame } from "../../format/frame.ts";
 import { Mode, Reg } from "../../format/registers.ts";
 import { led, ports } from "../board.ts";
-import { R, views } from "../memory.ts";
+import { R } from "../memory.ts";
+import { views } from "../rows.ts";
 import {
   appWord,
   attempt,

@@ -2,7 +2,7 @@
 import { RP2040 } from "rp2040js";
 import type { Core } from "./blocks.ts";
 
-export const STACK = { name: "stack", start: 0x20040000, bytes: 2048 } as const;
+export const STACK = { name: "stack", start: 0x20040000, bytes: 4096 } as const;
 export const STACK_TOP = STACK.start + STACK.bytes;
 
 const hex = (value: number): string => `0x${(value >>> 0).toString(16).padStart(8, "0")}`;

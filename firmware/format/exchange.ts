@@ -1,0 +1,71 @@
+/** How JavaScript and the machine code of a native build talk. docs/native.md has the whole picture. */
+// biome-ignore-all lint/style/useLiteralEnumMembers: esbuild folds these too
+
+/** Why the machine code is called. Below these, the number is a port that has received bytes. */
+export enum Entry {
+  Tick = 8,
+  Timer,
+  /** The app has taken its step, so the activation can be committed. */
+  AppDone,
+  Fault,
+  /** And the next, for coins 0 and 1. */
+  Kernel,
+}
+
+/** What the machine code leaves for JavaScript to do, which does the highest first. */
+export enum Action {
+  /** It enters the machine code again, so it must be the last. */
+  App,
+  Stir,
+  Led,
+  Timer,
+  /** Each port has two: to write its outbox, and to damage it first. */
+  Ports,
+  Count = Ports + 2 * Entry.Tick,
+}
+
+export enum Box {
+  /** What JavaScript may gather before it hands over, and the longest chunk that Espruino adds. */
+  InBytes = 32 + 64,
+  /** A piece and two short packets. */
+  OutBytes = 64,
+}
+
+/** The words just before the machine code. They are no registers: each is a constant, or lasts one call. */
+export enum Exchange {
+  // JavaScript writes these once.
+  /** How many words come before the exchange. */
+  Offset,
+  Registers,
+  Ports,
+  Period,
+  Salt,
+  OwnsLed,
+
+  // The machine code writes these.
+  /** One less than the number of bytes that the port must have before another call is worth making. */
+  LastWanted,
+  TimerMs,
+  Led,
+  Node,
+  Coin,
+  /** Bytes, each an Action. */
+  Actions,
+  /** Bytes: how much each port's outbox holds. */
+  Lengths = Actions + Action.Count / 4,
+  Inbox = Lengths + Entry.Tick / 4,
+  Outboxes = Inbox + Box.InBytes / 4,
+  Words = Outboxes + (Entry.Tick * Box.OutBytes) / 4,
+}
+
+/** The native build's `IMAGE`, which becomes constants. Offsets count from the end of the exchange. */
+export interface ImageConstants {
+  /** The size of the code and its tables. */
+  readonly unpacked: number;
+  readonly packed: string;
+  readonly packedAt: number;
+  /** In base64. */
+  readonly unpacker: string;
+  readonly unpackerAt: number;
+  readonly bytes: number;
+}

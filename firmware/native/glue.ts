@@ -1,0 +1,79 @@
+/**
+ * Connects the devices to the machine code. Nearly all of a board's time goes on the few lines here
+ * that run for each chunk, frame and tick, so every token in them counts.
+ */
+import { Action, Box, Entry, Exchange } from "../format/exchange.ts";
+import { Reg } from "../format/registers.ts";
+import { appStep, ownsLed } from "../runtime/app/waves.ts";
+import { led, period, ports, uarts } from "../runtime/board.ts";
+import { control } from "../runtime/control.ts";
+import { damage, sendDamaged } from "../runtime/damage.ts";
+import { bytesAt, exchangeWord, R, salt, wordsAt } from "../runtime/memory.ts";
+
+const X = wordsAt(exchangeWord, Exchange.Words);
+const inbox = bytesAt(exchangeWord + Exchange.Inbox, Box.InBytes);
+const due = bytesAt(exchangeWord + Exchange.Actions, Action.Count);
+
+const enter = ((whole: EspruinoBytes, at: number) => {
+  // The string is the buffer itself and no copy, so the code finds its data wherever Espruino moves the two.
+  const codeAt = (offset: number): ReturnType<typeof E.nativeCall> =>
+    E.nativeCall(at + offset + 1, "int(int,int,int,int)", E.toString(whole));
+  whole.set(IMAGE.packed, at + IMAGE.packedAt);
+  whole.set(atob(IMAGE.unpacker), at + IMAGE.unpackerAt);
+  codeAt(IMAGE.unpackerAt)(IMAGE.unpackerAt, IMAGE.packedAt, IMAGE.unpacked);
+  X.set([exchangeWord, R.length, ports, period, salt, APP.on ? +ownsLed : 0]);
+  return codeAt(0);
+})(new Uint8Array(R.buffer) as EspruinoBytes, 4 * (exchangeWord + Exchange.Words));
+
+function run(entry: number, count: number): void {
+  for (count = enter(entry, getTime() * 1000, count); count; ) actions[due[--count]]();
+}
+
+const timer = setInterval(run, period, Entry.Timer);
+setInterval(run, period, Entry.Tick);
+
+/** In the order of `Action`. */
+const actions = [
+  APP.on &&
+    ((): void => {
+      appStep(X[Exchange.Node], R[Reg.Live]);
+      run(Entry.AppDone, 0);
+    }),
+  (): unknown => (R[Reg.Random] ^= E.hwRand()),
+  (): unknown => led && led.write(X[Exchange.Led]),
+  (): void => changeInterval(timer, X[Exchange.TimerMs]),
+] as (() => unknown)[];
+
+uarts.forEach((uart, port) => {
+  var word = exchangeWord + Exchange.Outboxes + port * (Box.OutBytes / 4);
+  var frame = bytesAt(word, APP.leastBytes);
+  var gathered = "";
+  var lastWanted = 0;
+  const outbox = (): Uint8Array =>
+    bytesAt(word, bytesAt(exchangeWord + Exchange.Lengths, ports)[port]);
+  const handOver = (): void => {
+    inbox.set(gathered, 0);
+    run(port, gathered.length);
+    gathered = "";
+    lastWanted = X[Exchange.LastWanted];
+  };
+  actions.push(
+    () => uart.write(APP.pieces ? outbox() : frame),
+    (HOOKS &&
+      (() =>
+        sendDamaged(
+          port,
+          APP.pieces ? outbox() : frame,
+          damage[port],
+          damage[ports + port],
+        ))) as () => void,
+  );
+  uart.on("data", (chunk) => (gathered += chunk)[lastWanted] && handOver());
+});
+
+control.n = 1;
+control.k = (node: number, views: Int32Array, live: number, coin: number): number => {
+  X.set(views, Exchange.Inbox);
+  return enter(Entry.Kernel + coin, 0, node, live);
+};
+if (HOOKS) control.f = (): void => run(Entry.Fault, 0);
