@@ -1,5 +1,6 @@
 /** The public way to test boards, as from a test runner. */
 import { z } from "zod";
+import type { Kernel } from "../firmware/format/settings.ts";
 import { RigError } from "../src/errors.ts";
 import { checked, seedOf, seedSchema } from "../src/options.ts";
 import type { Builds } from "../src/trace/builds.ts";
@@ -11,6 +12,7 @@ import { FUZZ_DEFAULTS } from "./jobs/defaults.ts";
 import { runDiff } from "./jobs/diff.ts";
 import { type FuzzResult, runFuzz } from "./jobs/fuzz.ts";
 import type { BoardState } from "./observe/picture.ts";
+import { KERNELS, PERIOD_MS } from "./rig/kernels.ts";
 import { type Path, refuse, rigProblems, shapeProblems } from "./scenarios/check.ts";
 import { readScenarios } from "./scenarios/load.ts";
 import { runScenario, type ScenarioResult } from "./scenarios/run.ts";
@@ -33,6 +35,9 @@ export interface RigOptions<Backend extends string = string> {
   readonly firmware?: string;
   /** The path of an app, or a built-in one's name. */
   readonly app?: string;
+  readonly kernel?: Kernel;
+  /** `--period`. */
+  readonly periodMs?: number;
   /** `false` is `--no-flash`. */
   readonly flash?: boolean;
   readonly seed?: string | number;
@@ -91,12 +96,12 @@ export async function openRig<Backend extends string = BackendName>(
   options: RigOptions<Spelt<Backend>> = {},
 ): Promise<Rig> {
   // Unknown options are ignored, and not refused: released programs may pass them.
-  const { backend, board, firmware, app, flash } = options;
+  const { backend, board, firmware, app, kernel, periodMs, flash } = options;
   const seed = seedOf(options.seed);
   const closing = new AbortController();
   const { session } = await openSession(
     rig,
-    { backend, board, firmware, app, flash, seed },
+    { backend, board, firmware, app, kernel, periodMs, flash, seed },
     program(options, closing.signal),
     (opened, build) => opened.start(build),
   );
@@ -149,6 +154,8 @@ const rigSchema = z.strictObject({
   board: z.string().optional(),
   firmware: z.string().optional(),
   app: z.string().optional(),
+  kernel: z.enum(KERNELS).optional(),
+  periodMs: z.int().min(PERIOD_MS.least).max(PERIOD_MS.most).optional(),
   flash: z.boolean().optional(),
   seed: seedSchema,
   onWarning: z.custom((value) => typeof value === "function", "Give a function").optional(),

@@ -2,6 +2,7 @@
  * All that the host may ask of a board that runs slopenet, as typed values. Only an agent knows the
  * board's registers, the syntax of its requests, and the way by which they reach it.
  */
+import type { Kernel } from "../../firmware/format/settings.ts";
 import type { Node, View } from "../../src/protocol/node.ts";
 import type { Random } from "../../src/random.ts";
 import type { BoardEvent } from "../../src/trace/format.ts";
@@ -12,6 +13,7 @@ import type { AppInfo, AppStatus, Status } from "./status.ts";
 export interface BoardAgent {
   /** Whether the firmware has the fault and trace hooks, which conditions, orders and records need. */
   readonly hooks: boolean;
+  readonly kernel: Kernel;
   readonly limits: Limits;
   /** Carries out any order, renews the lease on the conditions and reads the status, all at one instant. */
   exchange(conditions: Conditions, order?: Order): Promise<Status>;

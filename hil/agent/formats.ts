@@ -20,7 +20,7 @@ export function agentFor(console: BoardConsole, identity: Identity): BoardAgent 
   }
   const Agent = firmware && AGENTS.get(firmware.format);
   if (Agent && firmware.ports === console.board.profile.uarts.length)
-    return new Agent(console, firmware.hooks);
+    return new Agent(console, firmware.hooks, firmware.kernel);
   const thrown = console.recentText.findLast((line) => line.includes("Uncaught"));
   const problem = firmware
     ? "it runs another version of slopenet"
@@ -30,7 +30,7 @@ export function agentFor(console: BoardConsole, identity: Identity): BoardAgent 
 
 /** For a board that has not yet said what it runs: the format that this host builds, without hooks. */
 export function presumedAgent(console: BoardConsole): BoardAgent {
-  return new Format1Agent(console, false);
+  return new Format1Agent(console, false, "js");
 }
 
 /** The size of memory in the format that this host builds, for checks made before any board is asked. */

@@ -1,10 +1,18 @@
 /** Asking a board what it is, which works whatever it runs and so comes before the choice of an agent. */
 import { z } from "zod";
+import type { Kernel } from "../../firmware/format/settings.ts";
 import { RigError } from "../../src/errors.ts";
 import { printable } from "../../src/text.ts";
 import type { BoardConsole } from "../console/board-console.ts";
 import { SilenceError } from "../console/connection.ts";
 import { PROGRAM_FILE } from "../flash/image.ts";
+
+export interface Firmware {
+  readonly format: number;
+  readonly ports: number;
+  readonly hooks: boolean;
+  readonly kernel: Kernel;
+}
 
 export interface Identity {
   /** `process.env.BOARD`. */
@@ -12,12 +20,12 @@ export interface Identity {
   readonly espruino: string;
   readonly serial: string;
   /** Present while slopenet runs. */
-  readonly firmware?: { readonly format: number; readonly ports: number; readonly hooks: boolean };
+  readonly firmware?: Firmware;
   /** Whether it holds a build of slopenet that its Espruino is too old to run rightly. */
   readonly misbuilt?: boolean;
 }
 
-const answer = z.tuple([z.string(), z.string(), z.string(), z.unknown()]);
+const answer = z.tuple([z.string(), z.string(), z.string(), z.unknown(), z.boolean()]);
 const firmwareAnswer = z.tuple([z.number(), z.number(), z.boolean()]);
 
 /** A slow chip takes a while over a whole bundle. */
@@ -53,8 +61,11 @@ function whyNoAnswer(console: BoardConsole, silence: SilenceError): SilenceError
 
 /** Every command begins with this, so it is here that an Espruino that is too old is refused. */
 export async function identify(console: BoardConsole): Promise<Identity> {
-  const [type, espruino, serial, running] = await console
-    .evaluate("[process.env.BOARD,process.env.VERSION,getSerial(),global.SN&&SN.v||0]", answer)
+  const [type, espruino, serial, running, native] = await console
+    .evaluate(
+      "[process.env.BOARD,process.env.VERSION,getSerial(),global.SN&&SN.v||0,!!global.SN&&SN.n===1]",
+      answer,
+    )
     .catch((error: unknown) => {
       throw error instanceof SilenceError ? whyNoAnswer(console, error) : error;
     });
@@ -69,7 +80,12 @@ export async function identify(console: BoardConsole): Promise<Identity> {
     type,
     espruino,
     serial,
-    firmware: firmware && { format: firmware[0], ports: firmware[1], hooks: firmware[2] },
+    firmware: firmware && {
+      format: firmware[0],
+      ports: firmware[1],
+      hooks: firmware[2],
+      kernel: native ? "native" : "js",
+    },
     ...(misbuilt && { misbuilt }),
   };
 }

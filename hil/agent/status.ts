@@ -43,4 +43,9 @@ export interface AppStatus {
   readonly error?: string;
   /** How often it has thrown since the board started. The first release's firmware does not count. */
   readonly throws?: number;
+  /**
+   * The longest that anything held the processor since this was last asked, less up to one T. The
+   * first release's firmware does not measure it.
+   */
+  readonly heldMs?: number;
 }

@@ -39,14 +39,15 @@ function requireMainThread(): void {
   );
 }
 
-function retyped({ boards, wires }: Rig, profile: BoardProfile): Rig {
+function retyped(rig: Rig, profile: BoardProfile): Rig {
+  const { boards, wires } = rig;
   const stranded = wires.flat().find(({ port }) => port >= profile.uarts.length);
   if (stranded) {
     throw new InputError(
       `Board "${boards[stranded.board].name}" needs ${stranded.port + 1} free UARTs, and ${profile.id} has ${profile.uarts.length}.`,
     );
   }
-  return { boards: boards.map(({ name }) => ({ name, profile })), wires };
+  return { ...rig, boards: boards.map(({ name }) => ({ name, profile })) };
 }
 
 /** The boards and wires of a RIG argument, for a backend that starts its own. */

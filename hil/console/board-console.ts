@@ -34,6 +34,8 @@ export class BoardConsole {
   readonly recentText: string[] = [];
   onText: ((line: string) => void) | undefined;
   onBytes: ConnectionOptions["onBytes"];
+  /** How many expressions it has been given. Unlike a poll, one may keep the board busy for long. */
+  evaluations = 0;
   private connection: Promise<Connection> | undefined;
   private readonly roundTrip = new RoundTrip();
   private readonly contact: Contact;
@@ -85,6 +87,7 @@ export class BoardConsole {
       `(function(_){try{_=[1,${expression}]}catch(e){_=[0,""+e]}` +
       `_="${tag} 0 "+btoa(JSON.stringify(_));print("~"+_+" "+E.CRC32(_))})()`;
     for (let attempt = 1; ; attempt++) {
+      this.evaluations++;
       try {
         const { payload } = await this.request(
           line,

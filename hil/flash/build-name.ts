@@ -1,5 +1,6 @@
 /** Builds are named by the CRC-32 of the bundle, which a board can work out for itself. */
 import { z } from "zod";
+import type { Kernel } from "../../firmware/format/settings.ts";
 import { printable } from "../../src/text.ts";
 import type { BoardConsole } from "../console/board-console.ts";
 import { LOADER_FILE, LOADER_MARK, PROGRAM_FILE } from "./image.ts";
@@ -21,15 +22,22 @@ export async function runningChecksum(console: BoardConsole): Promise<number | u
   return crc ?? undefined;
 }
 
-/** "5d1c09af", or "5d1c09af (app count, no hooks)". */
+interface Traits {
+  readonly kernel?: Kernel;
+  readonly app?: { readonly name: string };
+  readonly hooks?: boolean;
+}
+
+/** "5d1c09af", or "5d1c09af (native, app count, no hooks)". */
 export function buildName(
   crc: number | undefined,
-  {
-    app,
-    hooks = true,
-  }: { readonly app?: { readonly name: string }; readonly hooks?: boolean } = {},
+  { kernel, app, hooks = true }: Traits = {},
 ): string {
   const name = crc === undefined ? UNKNOWN_BUILD : (crc >>> 0).toString(16).padStart(8, "0");
-  const traits = [...(app ? [`app ${app.name}`] : []), ...(hooks ? [] : ["no hooks"])];
+  const traits = [
+    kernel === "native" && kernel,
+    app && `app ${app.name}`,
+    !hooks && "no hooks",
+  ].filter(Boolean);
   return printable(traits.length > 0 ? `${name} (${traits.join(", ")})` : name);
 }

@@ -4,9 +4,10 @@ import { counted } from "../../src/text.ts";
 import { agentFor } from "../agent/formats.ts";
 import { confirm, reach } from "../agent/identity.ts";
 import type { BoardConsole } from "../console/board-console.ts";
-import { periodOf, type Rig, settingsFor } from "../rig/rig.ts";
+import { type Rig, settingsFor } from "../rig/rig.ts";
 import { DEFAULT_BACKUP_FOLDER, latestBackup, saveBackup } from "./backups.ts";
 import { buildName } from "./build-name.ts";
+import { type BuildChoice, planBuild } from "./build-plan.ts";
 import { type Contents, contentsOf } from "./contents.ts";
 import { onEachBoard } from "./each-board.ts";
 import { bundleFor, checksum, type Image, imageOf, LOADER_FILE, PROGRAM_FILE } from "./image.ts";
@@ -14,9 +15,7 @@ import { restart, stop } from "./restart.ts";
 import { shortageOf } from "./restoring.ts";
 import { BoardStorage, footprint, isFile } from "./storage.ts";
 
-export interface FlashOptions {
-  /** A bundle to use instead of building one. */
-  readonly firmware?: string;
+export interface FlashOptions extends BuildChoice {
   /** Whether a built bundle has the fault and trace hooks. Yes unless false. */
   readonly hooks?: boolean;
   /** Built in, unless `firmware` already holds it. */
@@ -133,12 +132,13 @@ export async function flashAll(
   consoles: readonly BoardConsole[],
   options: FlashOptions,
 ): Promise<FlashResult[]> {
-  const period = periodOf(rig);
+  const { kernels, periodMs } = planBuild(rig, options);
   const images = await Promise.all(
-    rig.boards.map(async ({ profile }) =>
+    rig.boards.map(async ({ profile }, board) =>
       imageOf(
-        options.firmware ?? (await bundleFor(profile, options.hooks ?? true, options.app)),
-        settingsFor(profile, period),
+        options.firmware ??
+          (await bundleFor(profile, options.hooks ?? true, options.app, kernels[board])),
+        settingsFor(profile, periodMs),
       ),
     ),
   );

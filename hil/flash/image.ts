@@ -2,10 +2,11 @@
 import { readFileSync, statSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import type { BuiltApp } from "../../firmware/build/app/load.ts";
-import type { Settings } from "../../firmware/format/settings.ts";
+import type { Kernel, Settings } from "../../firmware/format/settings.ts";
 import { InputError, messageOf } from "../../src/errors.ts";
 import type { BoardProfile } from "../rig/profile.ts";
 import { settingsFor } from "../rig/rig.ts";
+import { defaultKernel, periodNeeded } from "./build-plan.ts";
 
 export const PROGRAM_FILE = "slopenet.js";
 export const LOADER_FILE = ".bootcde";
@@ -44,8 +45,15 @@ export function isLoader(bytes: string): boolean {
 
 const built = new Map<string, Promise<string>>();
 
-export function bundleFor(profile: BoardProfile, hooks: boolean, app?: BuiltApp): Promise<string> {
-  const options = { defaults: settingsFor(profile), hooks, app };
+/** @param periodMs the bundle's own T, which holds only where no loader gives another */
+export function bundleFor(
+  profile: BoardProfile,
+  hooks: boolean,
+  app?: BuiltApp,
+  kernel: Kernel = defaultKernel(profile),
+  periodMs: number = periodNeeded(profile, { kernel, app }),
+): Promise<string> {
+  const options = { defaults: settingsFor(profile, periodMs), hooks, app, kernel };
   const key = JSON.stringify(options);
   const bundle =
     built.get(key) ??

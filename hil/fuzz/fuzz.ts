@@ -72,9 +72,10 @@ async function investigate(
   found: Failure,
   options: FuzzOptions,
 ): Promise<Finding> {
-  const { seed } = result;
+  const { seed, ran, flashed } = result;
   const file = join(options.out, `campaign-${seed.replace(/[^\w.-]/g, "_").slice(-100)}.yaml`);
-  const save = (scenario: Scenario): void => writeOutput(file, toYaml({ ...scenario, seed }));
+  const save = (scenario: Scenario): void =>
+    writeOutput(file, toYaml({ ...scenario, seed, ...ran }));
   save(scenarioOf(result.moves, seed));
   const { scenario, failure } = await shrinkCampaign(arena, result, found, {
     attempts: result.skipped ? 0 : options.shrink,
@@ -86,7 +87,7 @@ async function investigate(
       );
     },
   });
-  const replay = replayCommand(file, seed, named);
+  const replay = replayCommand(file, seed, { ...named, ...ran, flash: flashed });
   return {
     run,
     seed,

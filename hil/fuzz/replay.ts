@@ -1,4 +1,5 @@
 import { join as shellLine } from "shlex";
+import type { Kernel } from "../../firmware/format/settings.ts";
 
 /** How a rig was named on the command line. */
 export interface RigArguments {
@@ -7,15 +8,25 @@ export interface RigArguments {
   readonly board?: string;
   readonly firmware?: string;
   readonly app?: string;
+  readonly kernel?: Kernel;
+  readonly periodMs?: number;
   readonly flash?: boolean;
 }
 
 /** The command that runs a scenario file just as its campaign ran. */
 export function replayCommand(file: string, seed: string, named: RigArguments): string {
-  const { rig, backend, board, firmware, app } = named;
-  const options = Object.entries({ rig, backend, board, firmware, app, seed }).flatMap(
-    ([name, value]) => (value === undefined ? [] : [`--${name}`, value]),
-  );
+  const { rig, backend, board, firmware, app, kernel } = named;
+  const period = named.periodMs?.toString();
+  const options = Object.entries({
+    rig,
+    backend,
+    board,
+    firmware,
+    app,
+    kernel,
+    period,
+    seed,
+  }).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, value]));
   const path = file.startsWith("-") ? `./${file}` : file;
   const noFlash = named.flash === false ? ["--no-flash"] : [];
   return shellLine(["slopenet", "test", path, ...options, ...noFlash, "--diff"]);

@@ -1,7 +1,10 @@
 import type { Builds } from "../../src/trace/builds.ts";
+import { isPeriod } from "../rig/kernels.ts";
+import { periodOf } from "../rig/rig.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
 import type { Arena } from "./arena.ts";
 import { drawCampaign, type Move, scenarioOf } from "./campaign.ts";
+import type { RigArguments } from "./replay.ts";
 import { shrink } from "./shrink.ts";
 import { type Failure, type Outcome, trial } from "./trial.ts";
 
@@ -14,6 +17,10 @@ export interface CampaignResult extends Outcome {
   /** How many shorter campaigns are worth trying if this one failed. */
   readonly shrinkAttempts: number;
   readonly builds: Builds;
+  /** Only a default gives boards different kernels, so then none is named. */
+  readonly ran: Pick<RigArguments, "kernel" | "periodMs">;
+  /** Whether the run flashed its boards, as a replay may then do. */
+  readonly flashed: boolean;
   readonly moves: readonly Move[];
 }
 
@@ -28,7 +35,13 @@ export function runCampaign(arena: Arena, seed: string): Promise<CampaignResult>
     const moves = drawCampaign(rig, seed);
     const outcome = await trial(session, scenarioOf(moves, seed), seed);
     const shrinkAttempts = SHRINK_ATTEMPTS[can.outrunTheClock ? "cheap" : "dear"];
-    return { seed, backend, shrinkAttempts, builds: session.builds, moves, ...outcome };
+    const { boards, builds, flashed } = session;
+    const [{ kernel }] = boards;
+    const ran = {
+      ...(boards.every((board) => board.kernel === kernel) && { kernel }),
+      ...(isPeriod(periodOf(rig)) && { periodMs: periodOf(rig) }),
+    };
+    return { seed, backend, shrinkAttempts, builds, ran, flashed, moves, ...outcome };
   });
 }
 

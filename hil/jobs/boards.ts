@@ -1,7 +1,9 @@
 /** From a RIG and its options to a session on those boards. */
+import type { Kernel } from "../../firmware/format/settings.ts";
 import { counted, printable } from "../../src/text.ts";
 import { openBench } from "../backends/open.ts";
 import { logConsoles } from "../console/log.ts";
+import { requireSound } from "../flash/build-plan.ts";
 import { readBundle } from "../flash/image.ts";
 import { Session, type StartOptions } from "../session.ts";
 import { buildApp, type Caller } from "./caller.ts";
@@ -11,6 +13,8 @@ export interface RigRequest {
   readonly board?: string;
   readonly firmware?: string;
   readonly app?: string;
+  readonly kernel?: Kernel;
+  readonly periodMs?: number;
   readonly flash?: boolean;
   readonly log?: string;
   readonly paced?: boolean;
@@ -20,7 +24,9 @@ export interface RigRequest {
 /** What the boards are to run. This comes first, so that a bad file is refused before a board is touched. */
 export async function buildFor(request: RigRequest, caller: Caller): Promise<StartOptions> {
   const firmware = request.firmware === undefined ? undefined : readBundle(request.firmware);
-  return { firmware, app: await buildApp(request, caller), flash: request.flash };
+  const { kernel, periodMs, flash } = request;
+  requireSound({ firmware, kernel, periodMs });
+  return { firmware, kernel, periodMs, app: await buildApp(request, caller), flash };
 }
 
 /**

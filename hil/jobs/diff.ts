@@ -54,7 +54,7 @@ export async function runDiff(
   caller: Caller,
   methods?: DiffMethods,
 ): Promise<DiffReport> {
-  const { record, lockstep, firmware, flash } = request;
+  const { record, lockstep, firmware, flash, kernel, periodMs } = request;
   requireDistinct(source, record);
   if (!isTraceFile(source)) return diffRig(source, request, caller, methods);
   if (record !== undefined || lockstep || firmware !== undefined || flash === false) {
@@ -62,5 +62,7 @@ export async function runDiff(
       `--record, --lockstep, --firmware and --no-flash need a rig, and "${source}" is a trace.`,
     );
   }
+  if (kernel !== undefined || periodMs !== undefined)
+    throw new InputError(`--kernel and --period need a rig, and "${source}" is a trace.`);
   return (methods?.read ?? checkTraceFile)(source, request.steps, traceApp(request, caller));
 }

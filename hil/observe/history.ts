@@ -13,6 +13,9 @@ export class History {
   restarts = 0;
   /** Whether the latest of those ended a silence as long as the watchdog's. */
   watchdogFired = false;
+  /** The longest that its app is known to have held the processor. */
+  appHeldMs = 0;
+  private excuses: string | undefined;
   private last: { readonly status: Status; readonly at: number } | undefined;
   private counted: { readonly boot: number; readonly throws?: number } | undefined;
   private thrown: string | undefined;
@@ -36,6 +39,13 @@ export class History {
       throws !== undefined && this.counted?.boot === boot && this.counted.throws === throws;
     if (!known) this.thrown ??= error;
     this.counted = { boot, throws };
+  }
+
+  /** A hold is the app's only if the board has not booted, and has only been polled, since the last answer. */
+  noteHold(boot: number, evaluations: number, heldMs = 0): void {
+    const excuses = [boot, evaluations, this.tamperings].join();
+    if (excuses === this.excuses) this.appHeldMs = Math.max(this.appHeldMs, heldMs);
+    this.excuses = excuses;
   }
 
   /** The first thing that its app was seen to throw since this was last asked. */

@@ -2,6 +2,7 @@ import { RigError } from "../../src/errors.ts";
 import { duration } from "../../src/text.ts";
 import type { Conditions } from "../agent/conditions.ts";
 import type { Clock } from "../clock.ts";
+import { PERIOD_MS, roundPeriod } from "../rig/kernels.ts";
 import type { RunningBoard } from "./running-board.ts";
 
 const RENEWALS_A_LEASE = 4;
@@ -44,8 +45,9 @@ export class Leases {
     if (neededMs <= ms) return undefined;
     const slowest = this.boards.find(({ console }) => console.roundTripMs === roundTripMs);
     // With a tenth to spare, since the next run will measure it anew.
-    const periodMs = 10 * Math.ceil((1.1 * this.periodMs * neededMs) / ms / 10);
-    return `board ${slowest?.name}'s console has a round trip of ${duration(roundTripMs)}, too long to keep renewing a lease that ends after ${duration(ms)}. Use a faster link, or raise periodMs to ${periodMs} and flash again`;
+    const periodMs = roundPeriod((1.1 * this.periodMs * neededMs) / ms);
+    const orPeriod = periodMs > PERIOD_MS.most ? "" : `, or flash again with --period ${periodMs}`;
+    return `board ${slowest?.name}'s console has a round trip of ${duration(roundTripMs)}, too long to keep renewing a lease that ends after ${duration(ms)}. Use a faster link${orPeriod}`;
   }
 
   /** Throws if the boards hold conditions, and a link has become too slow to keep them up. */

@@ -1,3 +1,4 @@
+import type { Kernel } from "../../firmware/format/settings.ts";
 import { RigError } from "../../src/errors.ts";
 import type { BoardAgent, Order } from "../agent/agent.ts";
 import { type Conditions, noConditions } from "../agent/conditions.ts";
@@ -43,6 +44,10 @@ export class RunningBoard {
 
   get hooks(): boolean {
     return this.agent.hooks;
+  }
+
+  get kernel(): Kernel {
+    return this.agent.kernel;
   }
 
   /** Whether it is part of the network. */
@@ -107,8 +112,12 @@ export class RunningBoard {
   private async ask(withApp = true): Promise<Sighting> {
     try {
       const status = await this.exchange();
+      const { evaluations } = this.console;
       const app = withApp && this.app && (await this.agent.appStatus(this.app));
-      if (app) this.history.noteApp(status.boot, app);
+      if (app) {
+        this.history.noteApp(status.boot, app);
+        this.history.noteHold(status.boot, evaluations, app.heldMs);
+      }
       this.silence = undefined;
       return app ? { ...status, app } : status;
     } catch (error) {

@@ -11,7 +11,7 @@ import { RunningBoard } from "./running-board.ts";
 import { Warnings } from "./warnings.ts";
 import type { Harm, Tracing, WatchedRig } from "./watched-rig.ts";
 
-const POLL_MS = 100;
+export const POLL_MS = 100;
 
 /**
  * Polls a rig's boards. Nothing happens in the background: the boards are polled, and their leases
@@ -73,7 +73,8 @@ export class Watcher implements WatchedRig {
     );
     this.leases.requireKept();
     const picture = observer.see(sightings, this.edges(), this.bench.clock.now());
-    for (const line of this.warnings.after(this.boards, picture)) this.onWarning?.(line);
+    for (const line of this.warnings.after(this.boards, picture, this.leases.periodMs))
+      this.onWarning?.(line);
     await this.tracing?.drainAll();
     this.onPicture?.(picture);
     return picture;

@@ -7,8 +7,9 @@ import type { StoredNode, WrongAnswer } from "../agent/agent.ts";
 import type { Session } from "../session.ts";
 
 const RANDOM_CASES = 1500;
-/** A line keeps a Pico from its links for about two periods, far short of the dead time. */
-const CASES_A_LINE = 10;
+const MOST_CASES_A_LINE = 10;
+/** A case keeps a Pico from its links for up to 20 ms, so a line takes at most a quarter of the dead time. */
+const MS_OF_T_A_CASE = 5;
 
 function describe({ before, views, coin, given, expected }: WrongAnswer): string {
   const seen = views.map((view) => (view ? formatNode(view) : "-"));
@@ -35,11 +36,13 @@ export async function probeKernel(
   const running = session.boards.filter((board) => board.running);
   if (running.length === 0) return { ok: false, text: "no board is running" };
   const { clock } = session.bench;
+  const fitting = Math.ceil(session.leases.periodMs / MS_OF_T_A_CASE);
+  const casesALine = Math.min(MOST_CASES_A_LINE, fitting);
   const deadline = clock.now() + ms;
   do {
     const answers = await Promise.all(
       running.map(async ({ agent, name }) => {
-        const wrong = await agent.probeKernel(cases.splice(0, CASES_A_LINE));
+        const wrong = await agent.probeKernel(cases.splice(0, casesALine));
         return wrong && `board ${name} ${describe(wrong)}`;
       }),
     );

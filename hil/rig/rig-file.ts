@@ -99,9 +99,10 @@ export function readRigFile(path: string): RigFile {
   const data = source.read(rigSchema);
   refuseRepeats(source, data.boards);
   const boards = boardsOf(source, data.boards);
+  const { periodMs } = data;
   return {
     path,
-    rig: { boards, wires: wiresOf(source, data.wires, boards) },
+    rig: { boards, wires: wiresOf(source, data.wires, boards), ...(periodMs && { periodMs }) },
     hookups: data.boards.map(({ name, type, serial, ...hookup }) => hookup),
     types: data.boards.map(({ type }) => type),
   };
@@ -129,6 +130,7 @@ export function writeRigFile(
   const document = new Document(
     {
       version: 1,
+      periodMs: rig.periodMs,
       boards: rig.boards.map((board, index) => boardEntry(board, hookups[index])),
       wires: rig.wires.map((wire) => wire.map((end) => endName(rig, end))),
     },

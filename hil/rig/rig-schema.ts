@@ -5,6 +5,7 @@ import { printable } from "../../src/text.ts";
 import { tcpAddress } from "../backends/tcp.ts";
 import { MAX_BOARDS } from "./from-graph.ts";
 import { isTcp, type PowerControl } from "./hookup.ts";
+import { PERIOD_HINT, parsePeriod } from "./kernels.ts";
 
 const POWER_MS = 10_000;
 const HOUR_MS = 3_600_000;
@@ -71,6 +72,11 @@ const WIRE_HINT = "must each have two ends, as in [a.Serial1, b.Serial2]";
 
 export const rigSchema = z.strictObject({
   version: z.literal("1", "must be 1, the only version that this slopenet reads"),
+  periodMs: z
+    .string(`must be ${PERIOD_HINT}`)
+    .refine((value) => parsePeriod(value) !== undefined, `must be ${PERIOD_HINT}`)
+    .transform(parsePeriod)
+    .optional(),
   boards: z
     .array(board)
     .min(1, "is empty")

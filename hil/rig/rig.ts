@@ -13,6 +13,8 @@ export interface RigBoard {
 export interface Rig {
   readonly boards: readonly RigBoard[];
   readonly wires: readonly Wire[];
+  /** The T that a rig file asks for. */
+  readonly periodMs?: number;
 }
 
 /** A board's ports are its profile's UARTs, in order. */
@@ -24,8 +26,8 @@ export function farEnds({ boards, wires }: Rig): Wiring {
 }
 
 /** The same types and wiring on any chips, as a backend that starts its own boards must run it. */
-export function withoutSerials({ boards, wires }: Rig): Rig {
-  return { boards: boards.map(({ name, profile }) => ({ name, profile })), wires };
+export function withoutSerials(rig: Rig): Rig {
+  return { ...rig, boards: rig.boards.map(({ name, profile }) => ({ name, profile })) };
 }
 
 /** As a rig file has it: `a.Serial1`. */
@@ -34,16 +36,16 @@ export function endName(rig: Pick<Rig, "boards">, { board, port }: WireEnd): str
   return `${name}.${profile.uarts[port].device}`;
 }
 
-/** The link's T, which must suit the slowest board. */
+/** The longest T of any board. Only the rig of a started session has the T that its boards really run. */
 export function periodOf(rig: Rig): number {
   return rig.boards.reduce((most, board) => Math.max(most, board.profile.periodMs), 0);
 }
 
-/** The rig with the T that each board really runs, where that is known. */
-export function withPeriods(rig: Rig, periods: readonly (number | undefined)[]): Rig {
+/** The rig with the T that each board really runs. */
+export function withPeriods(rig: Rig, periods: readonly number[]): Rig {
   const boards = rig.boards.map((board, index) => ({
     ...board,
-    profile: { ...board.profile, periodMs: periods[index] ?? periodOf(rig) },
+    profile: { ...board.profile, periodMs: periods[index] },
   }));
   return { ...rig, boards };
 }

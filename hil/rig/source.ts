@@ -10,6 +10,12 @@ const MAX_ALIASES = 1000;
 
 export type Path = readonly PropertyKey[];
 
+/** A key of a rig file or scenario as its schema spells it, in whatever case it was written. */
+export function plainKey(key: unknown): string {
+  const lower = String(key).toLowerCase();
+  return lower === "periodms" ? "periodMs" : lower;
+}
+
 function readText(file: string): string {
   try {
     const stats = statSync(file);
@@ -73,7 +79,7 @@ export class Source {
         const seen = new Set<unknown>();
         for (const { key } of map.items) {
           if (!isScalar(key)) return this.failAt(map.range?.[0], "a key must be a plain word");
-          if (schema === "failsafe") key.value = String(key.value).toLowerCase();
+          if (schema === "failsafe") key.value = plainKey(key.value);
           if (seen.has(key.value))
             this.failAt(key.range?.[0], `${key.value} is given twice. Is a "- " missing?`);
           seen.add(key.value);

@@ -13,6 +13,7 @@ import {
   visit,
 } from "yaml";
 import { InputError, messageOf } from "../../src/errors.ts";
+import { plainKey } from "../rig/source.ts";
 import { type Path, refuse, shapeProblems } from "./check.ts";
 import type { Scenario } from "./scenario.ts";
 
@@ -35,7 +36,7 @@ function keepAsText(node: unknown): void {
 /** `Fault: Power_Off` can mean only one thing. */
 function normalize({ key, value }: Pair): string | undefined {
   if (!isScalar(key)) return undefined;
-  const name = String(key.value).toLowerCase();
+  const name = plainKey(key.value);
   key.value = name;
   if (TEXT_KEYS.includes(name)) keepAsText(value);
   else if (isScalar(value) && typeof value.value === "string") {

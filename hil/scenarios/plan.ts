@@ -1,19 +1,37 @@
 import { InputError } from "../../src/errors.ts";
+import type { RigRequest } from "../jobs/boards.ts";
 import type { Rig } from "../rig/rig.ts";
+import { isRigFile } from "../rig/rig-file.ts";
 import { refuse, rigProblems } from "./check.ts";
 import type { ScenarioFile } from "./parse.ts";
+import type { Scenario } from "./scenario.ts";
+
+type Build = Pick<RigRequest, "kernel" | "periodMs">;
+
+interface Given extends Partial<Pick<RigRequest, "seed" | "backend" | "firmware">>, Build {
+  readonly rig?: string;
+}
 
 /** Scenarios that run one after another on the same boards. */
 export interface Batch {
   readonly rig: string;
   readonly seed: string;
+  readonly build: Build;
   readonly files: ScenarioFile[];
+}
+
+/** A scenario's T goes with its kernel, and no scenario has physical boards flashed. */
+function buildOf(scenario: Scenario, rig: string, given: Given): Build {
+  const physical = isRigFile(rig) && (given.backend ?? "physical") === "physical";
+  const otherKernel = given.kernel && scenario.kernel && given.kernel !== scenario.kernel;
+  const own = physical || otherKernel || given.firmware !== undefined ? undefined : scenario;
+  return { kernel: given.kernel ?? own?.kernel, periodMs: given.periodMs ?? own?.periodMs };
 }
 
 /** The user's rig and seed come before a scenario's own. A scenario whose own seed is used runs alone, as it was found. */
 export function planBatches(
   files: readonly ScenarioFile[],
-  given: { readonly rig?: string; readonly seed?: string },
+  given: Given,
   drawnSeed: string,
 ): Batch[] {
   const batches = new Map<unknown, Batch>();
@@ -22,10 +40,12 @@ export function planBatches(
     if (rig === undefined)
       throw new InputError("Say where to run the scenarios, for example with --rig ring:5.");
     const own = given.seed === undefined ? found.scenario.seed : undefined;
-    const key = own === undefined ? rig : found;
+    const build = buildOf(found.scenario, rig, given);
+    const key = own === undefined ? JSON.stringify([rig, build]) : found;
     const batch = batches.get(key) ?? {
       rig,
       seed: String(own ?? given.seed ?? drawnSeed),
+      build,
       files: [],
     };
     batch.files.push(found);

@@ -5,6 +5,7 @@ import { boardChoice, boardName, faultSchemaFor, seed, whole } from "../../src/m
 import { MAX_HEIGHT, STATES } from "../../src/protocol/node.ts";
 import { MAX_WAIT_MS } from "../agent/conditions.ts";
 import { memoryWords } from "../agent/formats.ts";
+import { KERNELS, PERIOD_MS } from "../rig/kernels.ts";
 
 const MAX_STEPS = 10_000;
 const MAX_TIME_MS = 24 * 3_600_000;
@@ -63,6 +64,9 @@ export const scenarioSchema = z.strictObject({
   /** Where the scenario runs when no rig is named. */
   rig: z.string({ error: "give a topology or a file" }).min(1).optional(),
   seed,
+  /** What boards that a backend starts are flashed with, unless options say otherwise. */
+  kernel: z.enum(KERNELS, { error: "give js or native" }).optional(),
+  periodMs: whole(PERIOD_MS.least, PERIOD_MS.most).optional(),
   steps: z
     .array(z.union([faultSchema, expectationSchema, waitSchema]), {
       error: `give a list of 1 to ${MAX_STEPS} steps`,

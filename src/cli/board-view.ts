@@ -18,7 +18,7 @@ const HEADER = ["board", "byte", "state", "slope", "control", "pointer", "parent
 function role(board: BoardState, picture: Picture, index: number): string {
   const seen = picture.sightings[index];
   if (typeof seen === "string") return seen;
-  if (seen.stalling) return "timing out: check its wires, or raise T";
+  if (seen.stalling) return "timing out: check its wires, or raise --period";
   if (!picture.leaders.includes(board.name)) return "";
   if (seen.steps === 0) return "listening";
   return picture.stable ? "* LEADER" : "root";

@@ -2,6 +2,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_BACKUP_FOLDER } from "../../hil/flash/backups.ts";
 import type { RigRequest, SessionJob } from "../../hil/jobs/boards.ts";
+import { KERNELS, PERIOD_HINT, parsePeriod } from "../../hil/rig/kernels.ts";
 import { DURATION_HINT, parseDuration } from "../duration.ts";
 import { printable } from "../text.ts";
 import { appOption, jsonOption, note, seedOption, terminal } from "./command.ts";
@@ -16,7 +17,7 @@ export const RIG_HELP = "a rig file, a topology such as ring:5, or a graph file"
 export function withRigOptions(command: Command): Command {
   return withBuildOptions(command).option(
     "--no-flash",
-    "change no board, and fail unless each already runs the build that --app or --firmware names",
+    "change no board, and fail unless each already runs the build that --app, --firmware or --kernel names",
   );
 }
 
@@ -32,9 +33,35 @@ export function withBuildOptions(command: Command): Command {
     )
     .option("--firmware <file>", "a bundle to use instead of building one")
     .addOption(appOption())
+    .addOption(kernelOption())
+    .addOption(periodOption())
     .option("--log <file>", "write down every byte on the boards' consoles")
     .addOption(seedOption())
     .addOption(jsonOption());
+}
+
+export function kernelOption(): Option {
+  return new Option(
+    "--kernel <name>",
+    "what runs the link and the election (default: native on ARM boards, else js)",
+  ).choices(KERNELS);
+}
+
+/** Its value is named `periodMs`, as in the API and in rig files. */
+class PeriodOption extends Option {
+  override attributeName(): string {
+    return "periodMs";
+  }
+}
+
+export function periodOption(): Option {
+  const help =
+    "the link's T, such as 50 or 50ms (default: the rig file's, or what the build needs)";
+  return new PeriodOption("--period <ms>", help).argParser((text) => {
+    const ms = parsePeriod(text);
+    if (ms === undefined) throw new InvalidArgumentError(`Give ${PERIOD_HINT}.`);
+    return ms;
+  });
 }
 
 export function backupsOption(): Option {

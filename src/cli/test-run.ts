@@ -1,6 +1,7 @@
 /** `slopenet test`: runs batches of scenarios, and reports as it goes. */
 import { openBench } from "../../hil/backends/open.ts";
 import { type LiveDiff, startDiff } from "../../hil/diff/live.ts";
+import { planBuild } from "../../hil/flash/build-plan.ts";
 import { AppError } from "../../hil/observe/blame.ts";
 import { describeEntry, describeResult, testCaseOf } from "../../hil/scenarios/describe.ts";
 import { junitXml, type TestCase } from "../../hil/scenarios/junit.ts";
@@ -76,7 +77,7 @@ function runBatch(batch: Batch, options: TestOptions, results: Results): Promise
   const { rig, seed } = batch;
   const say = (lines: string[]): void =>
     options.json ? note(lines.join("\n")) : void process.stdout.write(`${lines.join("\n")}\n`);
-  return withSession(rig, { ...options, seed }, async (session, flash) => {
+  return withSession(rig, { ...options, ...batch.build, seed }, async (session, flash) => {
     requireFit(batch, session.bench.rig);
     const place = { rig, backend: session.bench.backend, seed };
     const group = `${rig} (${place.backend})`;
@@ -148,14 +149,17 @@ async function plan(paths: string[], options: TestOptions, seedGiven: boolean): 
   }
   requireDistinct(options.junit, options.record, options.html);
   const files = await readScenarios(paths);
-  const given = { rig: options.rig, seed: seedGiven ? options.seed : undefined };
+  const given = { ...options, seed: seedGiven ? options.seed : undefined };
   const batches = planBatches(files, given, options.seed);
   if (options.record && batches.length > 1)
-    throw new InputError("A trace holds one rig and one seed. Give --rig and --seed.");
+    throw new InputError(
+      "A trace holds one rig and one seed. Give --rig and --seed, and --kernel and --period if the scenarios have their own.",
+    );
   for (const batch of batches.slice(1)) {
     const bench = await openBench(batch.rig, { ...options, seed: batch.seed });
     await bench.close();
     requireFit(batch, bench.rig);
+    planBuild(bench.rig, batch.build);
   }
   for (const { scenario, where } of files) {
     if (!scenario.steps.some((step) => "expect" in step))

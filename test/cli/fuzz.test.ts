@@ -26,7 +26,7 @@ test("a shard of sound firmware passes, shows progress and writes nothing", asyn
 test("a failure is shrunk, and the printed command reproduces it", async () => {
   const cwd = scratchFolder();
   writeFileSync(join(cwd, "it's broken.js"), await deafAfterCorruption());
-  const args = ["fuzz", "line:2", "--runs", "1", "--seed", "3", "--json"];
+  const args = ["fuzz", "line:2", "--runs", "1", "--seed", "3", "--period", "110", "--json"];
   const run = await slopenet([...args, "--firmware", "it's broken.js", "--out", "my $out"], {
     cwd,
   });
@@ -34,7 +34,9 @@ test("a failure is shrunk, and the printed command reproduces it", async () => {
   const [{ kind, reasons, file, replay }] = run.json().failures;
   expect(kind).toBe("unstable");
   expect(run.stderr).toContain(replay);
-  const { steps } = parse(readFileSync(join(cwd, file), "utf8"));
+  const { steps, kernel, periodMs } = parse(readFileSync(join(cwd, file), "utf8"));
+  expect([kernel, periodMs]).toEqual(["js", 110]);
+  expect(replay).toContain("--kernel js --period 110");
   expect(steps.flatMap((step) => step.fault ?? [])).toEqual(["corrupt"]);
 
   const again = await slopenet([...wordsOf(replay), "--json"], { cwd });

@@ -2,7 +2,7 @@
 import app from "slopenet:user-app";
 import type { Board, Learned, Payload } from "../../../src/apps/app.ts";
 import { AppAt, StateAt, Text } from "../../format/app-control.ts";
-import { ports } from "../board.ts";
+import { now, period, ports } from "../board.ts";
 import { R, wordsAt } from "../memory.ts";
 
 export const viewsAt: number = APP.handedAt + ports * APP.handedWords;
@@ -113,9 +113,25 @@ function outputText(): string {
   return text;
 }
 
-/** For a poll: waves completed as a root, the input, the output, and any failure. */
+/** When the processor was last seen to be free. It is not watched until a host polls. */
+let freeAt: number | undefined;
+/** The most by which that came late since the last poll, in ms. */
+let heldMs = 0;
+
+function noteFree(): void {
+  var time = now();
+  var late = (time - (freeAt as number) - period) | 0;
+  if (late > heldMs) heldMs = late;
+  freeAt = time;
+}
+
+/** For a poll: waves completed as a root, the input, the output, any failure, and the longest hold. */
 export function appStatus(): string {
+  if (freeAt === undefined) setInterval(noteFree, period);
+  noteFree();
+  var held = heldMs;
+  heldMs = 0;
   var output = attempt(outputText, 0, 0) || "[null]";
   leaveApp();
-  return JSON.stringify([R[appWord], S[StateAt.Input], btoa(output), failure]);
+  return JSON.stringify([R[appWord], S[StateAt.Input], btoa(output), failure, held]);
 }

@@ -7,6 +7,9 @@ import type { BoardConsole } from "../../console/board-console.ts";
 import { parsed } from "../app-answers.ts";
 import type { AppInfo, AppStatus } from "../status.ts";
 
+/** A slow app makes this reply late, and it is the reply that tells of a slow app. */
+const SLOW_APP_MS = 2000;
+
 const size = z.int().min(0).max(4);
 const infoSchema = z.object({
   name: z.string(),
@@ -23,6 +26,7 @@ const statusSchema = z.tuple([
   z.number(),
   z.base64(),
   z.union([z.literal(0), z.tuple([z.number(), z.base64(), z.number().optional()])]),
+  z.number().optional(),
 ]);
 
 export async function appOn(console: BoardConsole): Promise<AppInfo | undefined> {
@@ -31,8 +35,11 @@ export async function appOn(console: BoardConsole): Promise<AppInfo | undefined>
 }
 
 export async function appStatus(console: BoardConsole, app: AppInfo): Promise<AppStatus> {
-  const { payload } = await console.request((tag) => `SN.a("${tag}")`, console.patience(600));
-  const [waves, input, output, failure] = parsed(payload, statusSchema);
+  const { payload } = await console.request(
+    (tag) => `SN.a("${tag}")`,
+    console.patience(600) + SLOW_APP_MS,
+  );
+  const [waves, input, output, failure, heldMs] = parsed(payload, statusSchema);
   return {
     waves,
     wavesToSettle: wavesToSettle(app),
@@ -40,5 +47,6 @@ export async function appStatus(console: BoardConsole, app: AppInfo): Promise<Ap
     output: parsed(atob(output), z.array(z.unknown()))[0],
     error: failure ? describeFailure(app.files, failure[0], atob(failure[1])) : undefined,
     throws: failure ? failure[2] : 0,
+    heldMs,
   };
 }

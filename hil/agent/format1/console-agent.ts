@@ -1,6 +1,7 @@
 /** Firmware format 1, reached through the board's own console. docs/console.md lists the requests. */
 import { z } from "zod";
 import { portRegister, Row, registerCount, Size } from "../../../firmware/format/registers.ts";
+import type { Kernel } from "../../../firmware/format/settings.ts";
 import type { Random } from "../../../src/random.ts";
 import { type BoardConsole, literal } from "../../console/board-console.ts";
 import { wordsOf } from "../../console/reply.ts";
@@ -22,6 +23,9 @@ import { FIRST_OWN_WORD, leaseOf, STEPS_KEPT_FROM_BOOT, statementsOf } from "./o
 import { parseRecords, recordsPerReply } from "./records.ts";
 import { parseStatus, readRequest, statusRequest } from "./status.ts";
 
+/** The native kernel's T is short, and its lease is longer to match. */
+const LEASE_PERIODS: Readonly<Record<Kernel, number>> = { js: Size.LeaseTicks, native: 256 };
+
 export class Format1Agent implements BoardAgent {
   readonly limits: Limits;
   private readonly ports: number;
@@ -31,10 +35,11 @@ export class Format1Agent implements BoardAgent {
   constructor(
     private readonly console: BoardConsole,
     readonly hooks: boolean,
+    readonly kernel: Kernel,
   ) {
     this.ports = console.board.profile.uarts.length;
     this.limits = {
-      leasePeriods: Size.LeaseTicks,
+      leasePeriods: LEASE_PERIODS[kernel],
       stepsKeptFromBoot: STEPS_KEPT_FROM_BOOT,
       words: registerCount(this.ports),
       firstOwnWord: FIRST_OWN_WORD,

@@ -1,9 +1,11 @@
 import type { Command } from "commander";
+import type { BuildChoice } from "../../../hil/flash/build-plan.ts";
 import { writeOutput } from "../../files.ts";
 import { counted, printable } from "../../text.ts";
 import { appOf, appOption, examples, jsonOption, report } from "../command.ts";
+import { kernelOption, periodOption } from "../rig-command.ts";
 
-interface Options {
+interface Options extends Pick<BuildChoice, "kernel" | "periodMs"> {
   readonly board: string;
   readonly out: string;
   readonly app?: string;
@@ -19,19 +21,41 @@ export function addBuild(program: Command): void {
     .option("--out <file>", "where to write it", "slopenet.js")
     .option("--no-hooks", "leave out the fault and trace hooks, for deployment")
     .addOption(appOption())
+    .addOption(kernelOption())
+    .addOption(periodOption())
     .addOption(jsonOption())
     .addHelpText("after", examples("slopenet build --board ESPRUINOBOARD --out original.js"))
     .action(async (options: Options) => {
       const { bundleFor } = await import("../../../hil/flash/image.ts");
+      const { planBuild } = await import("../../../hil/flash/build-plan.ts");
       const { profileFor } = await import("../../../hil/rig/profile.ts");
       const profile = profileFor(options.board);
-      const bundle = await bundleFor(profile, options.hooks, await appOf(options));
+      const {
+        kernels: [kernel],
+        periodMs,
+      } = planBuild({ boards: [{ name: profile.id, profile }] }, options);
+      const bundle = await bundleFor(
+        profile,
+        options.hooks,
+        await appOf(options),
+        kernel,
+        periodMs,
+      );
       writeOutput(options.out, bundle);
       report(options, {
         ok: true,
-        json: { bytes: bundle.length, board: profile.id, hooks: options.hooks, file: options.out },
+        json: {
+          bytes: bundle.length,
+          board: profile.id,
+          hooks: options.hooks,
+          kernel,
+          periodMs,
+          file: options.out,
+        },
         lines: () => [
-          printable(`Wrote ${options.out}: ${counted(bundle.length, "byte")} for ${profile.name}.`),
+          printable(
+            `Wrote ${options.out}: ${counted(bundle.length, "byte")} for ${profile.name}, with the ${kernel} kernel and T = ${periodMs} ms.`,
+          ),
         ],
       });
     });

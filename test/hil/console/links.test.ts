@@ -76,7 +76,7 @@ describe("a slow link", () => {
 
   test("that a lease cannot outlast is named, and what needs no lease still works", async () => {
     const { session, slowDown } = await farRig(0.2);
-    const why = /board 0's console has a round trip of .* raise periodMs to \d+/;
+    const why = /board 0's console has a round trip of .* flash again with --period \d+/;
     await session.inject.setFrozen(1, true);
     await expect(slowDown(0.4)).rejects.toThrow(why);
     await session.inject.restore();

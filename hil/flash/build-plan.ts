@@ -1,0 +1,98 @@
+/** Decides which kernel each board gets, and the T that they all share. */
+import { type Kernel, NATIVE_MARK } from "../../firmware/format/settings.ts";
+import { InputError } from "../../src/errors.ts";
+import { printable } from "../../src/text.ts";
+import { isPeriod, KERNELS, PERIOD_HINT } from "../rig/kernels.ts";
+import type { BoardProfile } from "../rig/profile.ts";
+import type { Rig } from "../rig/rig.ts";
+
+/** What a board that runs Thumb code gets when no kernel is named. */
+const KERNEL_ON_ARM: Kernel = "js";
+
+/** Only a bundle with an app declares this. */
+const APP_MARK = /\bSN_APP\b/;
+
+export interface BuildChoice {
+  /** By default, each board's own. */
+  readonly kernel?: Kernel;
+  /** The link's T. By default it is the rig file's, or else it follows from the build. */
+  readonly periodMs?: number;
+  /** A bundle to use instead of building one. */
+  readonly firmware?: string;
+}
+
+/** All of a build that bears on T. */
+export interface BuildKind {
+  readonly kernel: Kernel;
+  readonly app?: unknown;
+}
+
+export interface BuildPlan {
+  /** One for each board. */
+  readonly kernels: readonly Kernel[];
+  readonly periodMs: number;
+}
+
+export function kernelOf(bundle: string): Kernel {
+  return bundle.startsWith(NATIVE_MARK) ? "native" : "js";
+}
+
+export function kernelsFor({ nativePeriodMs }: BoardProfile): readonly Kernel[] {
+  return nativePeriodMs === undefined ? ["js"] : KERNELS;
+}
+
+export function defaultKernel(profile: BoardProfile): Kernel {
+  return kernelsFor(profile).includes(KERNEL_ON_ARM) ? KERNEL_ON_ARM : "js";
+}
+
+/** The T that one board needs. An app runs in JavaScript, whichever the kernel. */
+export function periodNeeded(profile: BoardProfile, { kernel, app }: BuildKind): number {
+  return (kernel === "native" && !app && profile.nativePeriodMs) || profile.periodMs;
+}
+
+/** The T that flashing these builds, one for each board, gives the rig. */
+export function periodFor(
+  rig: Pick<Rig, "boards" | "periodMs">,
+  builds: readonly BuildKind[],
+  asked?: number,
+): number {
+  const needed = rig.boards.map(({ profile }, board) => periodNeeded(profile, builds[board]));
+  return asked ?? rig.periodMs ?? Math.max(...needed);
+}
+
+/** Refuses a choice that is wrong on any rig. */
+export function requireSound({ kernel, periodMs, firmware }: BuildChoice): void {
+  if (kernel !== undefined && !KERNELS.includes(kernel))
+    throw new InputError(printable(`Unknown kernel "${kernel}". Choose js or native.`));
+  if (periodMs !== undefined && !isPeriod(periodMs))
+    throw new InputError(`periodMs must be ${PERIOD_HINT}.`);
+  if (kernel !== undefined && firmware !== undefined && kernel !== kernelOf(firmware)) {
+    throw new InputError(
+      `The firmware has the ${kernelOf(firmware)} kernel, and --kernel says ${kernel}. Leave out --kernel, or build it again with --kernel ${kernel}.`,
+    );
+  }
+}
+
+/** @throws InputError if a board cannot run what is asked for */
+export function planBuild(
+  rig: Pick<Rig, "boards" | "periodMs">,
+  choice: BuildChoice & { readonly app?: unknown },
+): BuildPlan {
+  requireSound(choice);
+  const { firmware } = choice;
+  const named = firmware === undefined ? choice.kernel : kernelOf(firmware);
+  const unable = named && rig.boards.find(({ profile }) => !kernelsFor(profile).includes(named));
+  if (unable) {
+    const advice =
+      firmware === undefined
+        ? "Use --kernel js."
+        : "This firmware has it, and would crash the board. Build one with --kernel js.";
+    throw new InputError(
+      `${unable.profile.id} cannot run the native kernel, which needs an ARM board whose profile has nativePeriodMs. ${advice}`,
+    );
+  }
+  const app = firmware === undefined ? choice.app : APP_MARK.test(firmware);
+  const kernels = rig.boards.map(({ profile }) => named ?? defaultKernel(profile));
+  const builds = kernels.map((kernel) => ({ kernel, app }));
+  return { kernels, periodMs: periodFor(rig, builds, choice.periodMs) };
+}
