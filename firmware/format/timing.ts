@@ -48,6 +48,14 @@ export enum Pace {
   Whole = 10,
 }
 
+/**
+ * Machine code allows so short a T that a board would still be busy at rest. Where T is shorter than
+ * this period, a board's pause and its first timeout go by this one instead.
+ */
+export enum Rest {
+  LeastPeriodMs = 50,
+}
+
 export enum Limit {
   /** A mask on the delays that the host asks for. */
   DelayMs = 1023,

@@ -52,7 +52,7 @@ uarts.forEach((uart, port) => {
   const outbox = (): Uint8Array =>
     bytesAt(word, bytesAt(exchangeWord + Exchange.Lengths, ports)[port]);
   const handOver = (): void => {
-    inbox.set(gathered, 0);
+    inbox.set(gathered);
     run(port, gathered.length);
     gathered = "";
     lastWanted = X[Exchange.LastWanted];

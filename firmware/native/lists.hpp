@@ -12,6 +12,7 @@ static SHARED void copyBytes(void *to, const void *from, int count) {
 struct Numbers {
   // The result has the type that C++ gives the two, so that `x >>> 0` counts as unsigned.
   static INLINE auto min(auto a, auto b) { return a < b ? a : b; }
+  static INLINE auto max(auto a, auto b) { return a > b ? a : b; }
   static INLINE auto min(auto a, auto b, auto c) { return min(min(a, b), c); }
 };
 

@@ -23,7 +23,7 @@ interface EspruinoPin {
 }
 
 /** A Uint8Array, whose `set` on Espruino also takes a byte string, and drops what does not fit. */
-type EspruinoBytes = Uint8Array & { set(bytes: string, offset: number): void };
+type EspruinoBytes = Uint8Array & { set(bytes: string, offset?: number): void };
 
 declare const E: {
   CRC32(data: string | Uint8Array): number;

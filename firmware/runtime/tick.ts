@@ -3,12 +3,12 @@ import { Root } from "../format/fields.ts";
 import { Mode, Reg, Size } from "../format/registers.ts";
 import { Countdown, Hurry, Slack, SlowTick } from "../format/timing.ts";
 import { ownsLed } from "./app/waves.ts";
-import { led, now, ports } from "./board.ts";
+import { led, now, period, ports } from "./board.ts";
 import { damage } from "./damage.ts";
 import { R, random } from "./memory.ts";
 import { listen } from "./node.ts";
 import { heard } from "./rows.ts";
-import { ready, rewire, send } from "./turns.ts";
+import { ready, restPeriod, rewire, send } from "./turns.ts";
 
 export function tick(): void {
   var heardPorts = 0;
@@ -51,6 +51,8 @@ export function tick(): void {
   if (R[Reg.Listen]) listen(heardPorts);
   else {
     const hasDeadPort = R[Reg.Live] + 1 < 1 << ports;
-    if (hasDeadPort) send(~R[Reg.Live]);
+    // A long rest leaves fewer timeouts in the dead time, so turns that are overdue go out each tick too.
+    if (NATIVE && restPeriod > period && R[Reg.Stalls] > 1) send(R[Reg.Waiting] | ~R[Reg.Live]);
+    else if (hasDeadPort) send(~R[Reg.Live]);
   }
 }

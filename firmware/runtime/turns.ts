@@ -2,7 +2,7 @@
 import { StateByte, Word } from "../format/fields.ts";
 import { Frame } from "../format/frame.ts";
 import { Info, Mode, Reg, Row } from "../format/registers.ts";
-import { Hurry, Limit, Pace, Slack } from "../format/timing.ts";
+import { Hurry, Limit, Pace, Rest, Slack } from "../format/timing.ts";
 import { sendSummary } from "./app/packets.ts";
 import { readAppView, writeAppView } from "./app/waves.ts";
 import { crc32, now, period, ports, uarts } from "./board.ts";
@@ -41,13 +41,16 @@ export function send(portMask: number): void {
   }
 }
 
+export const restPeriod: number = NATIVE && !APP.on ? Math.max(period, Rest.LeastPeriodMs) : 0;
+
 /** Hands over every turn, and sets the timer to a random 1 to 2 T, or longer while it is stretched. */
 export function pass(): void {
   if (NATIVE && APP.on && isLeavingForApp()) return;
   send(R[Reg.Live]);
+  const least = NATIVE && !APP.on && !R[Reg.Stalls] ? restPeriod : period;
   changeInterval(
     timer,
-    (period + ((period * random()) >> 16)) *
+    (least + ((least * random()) >> 16)) *
       (1 + ((R[Reg.Slack] >> Slack.StretchShift) & Slack.StretchMask)),
   );
 }
@@ -76,7 +79,10 @@ export function ready(): void {
   else if (R[Reg.Hurry]) {
     act();
     pass();
-  } else changeInterval(timer, (period * (APP.on ? Pace.WithApp : Pace.Alone)) / Pace.Whole);
+  } else {
+    const pause = (NATIVE && !APP.on ? restPeriod : period) * (APP.on ? Pace.WithApp : Pace.Alone);
+    changeInterval(timer, pause / Pace.Whole);
+  }
 }
 
 /** Makes a mask's ports live if they were not, and the reverse. */
@@ -103,6 +109,9 @@ export function accept(port: number, word: number): unknown {
     !(HOOKS && R[Reg.Mode] & Mode.Frozen)
   ) {
     heard[port] = Frame.DeadTicks + 1;
+    // News would otherwise wait out a long rest at every hop.
+    if (NATIVE && restPeriod > period && (views[port] ^ R[word + 1]) & Word.Height)
+      R[Reg.Hurry] = Hurry.SlowTicks;
     views[port] = R[word + 1];
     if (APP.on) readAppView(word, port);
     // A port is live only if it is heard both ways, or a one-way wire would leave an end waiting for ever.
