@@ -61,7 +61,7 @@ test("released boards are judged by the T that they were flashed with, until the
   const timing = () => [periodOf(session.bench.rig), session.leases.ms];
   expect(timing()).toEqual([50, 64 * 50]);
   expect(warnings).toEqual([expect.stringContaining(`T = 50 ms, and this rig's T is ${today} ms`)]);
-  await session.flash({ backups: scratchFolder() });
+  await session.flash({ backups: scratchFolder(), kernel: "js" });
   expect(timing()).toEqual([today, 64 * today]);
   expect(await flashedPeriod(session.consoles[0])).toBe(today);
 });

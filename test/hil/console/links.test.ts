@@ -1,19 +1,16 @@
 /** Consoles behind telnet servers, far-off hosts and small bridges, and boards that will not listen. */
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { Size } from "../../../firmware/format/registers.ts";
 import { sleep } from "../../../hil/clock.ts";
 import { BoardConsole } from "../../../hil/console/board-console.ts";
 import { startDiff } from "../../../hil/diff/live.ts";
 import { flashAll } from "../../../hil/flash/flash.ts";
-import { periodOf } from "../../../hil/rig/rig.ts";
 import { slowCables, tamperedCables } from "../../support/cables.ts";
 import { electedRig, virtualRig } from "../../support/rigs.ts";
 
 const firmware = `global.SN={v:[1,2,true]};/*${"x".repeat(700)}*/`;
 const ask = (session, expression) => session.boards[0].console.evaluate(expression, z.unknown());
 const flashOne = async (session) => (await session.flash({ firmware }))[0];
-const leaseMs = (rig) => Size.LeaseTicks * periodOf(rig);
 
 test.each(["\r\r\n", "\r\0\n", "\r\0\r\n"])("lines that end %j are read", async (end) => {
   const received = (_, text) => text.replaceAll("\r\n", end);
@@ -40,7 +37,7 @@ describe("a slow link", () => {
       wrap: slowCables((board) => Array(2).fill(board === 0 ? link.oneWayMs : 0)),
     });
     const slowDown = async (share) => {
-      link.oneWayMs = (share * leaseMs(made.rig)) / 2;
+      link.oneWayMs = (share * made.session.leases.ms) / 2;
       while (made.session.boards[0].console.roundTripMs < 1.9 * link.oneWayMs)
         await made.session.watch(1);
     };
@@ -63,12 +60,12 @@ describe("a slow link", () => {
   });
 
   test("is traced through faults, with no record lost and no false alarm", async () => {
-    const { session, rig } = await farRig(0.3);
+    const { session } = await farRig(0.3);
     const diff = await startDiff(session, { seed: "1" });
     for (const board of [0, 1]) {
       await session.inject.scramble(board, 7);
       await session.inject.setFrozen(board, true);
-      await session.watch(leaseMs(rig));
+      await session.watch(session.leases.ms);
       await session.inject.restore();
     }
     expect(await diff.finish()).toMatchObject({ verdict: "match" });

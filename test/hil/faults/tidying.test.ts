@@ -108,7 +108,8 @@ test.each([
   const stop = new AbortController();
   const session = await open(stop.signal);
   const running = run(session, [...HARM, last], ({ step }) => {
-    if (step === HARM.at(-1)) clock.after(120, () => stop.abort(new Error("Ctrl-C")));
+    if (step === HARM.at(-1))
+      clock.after(2 * session.leases.periodMs, () => stop.abort(new Error("Ctrl-C")));
   });
   await expect(running).rejects.toThrow("Ctrl-C");
   expect((await heldFaults(session.boards[2])).some(Boolean)).toBe(true);
@@ -139,7 +140,7 @@ test("if the host dies, the faults end with their lease", async () => {
   await Promise.all(session.boards.map((board) => board.console.close()));
   expect(await faulted()).toBe(true);
   const { periodMs, clockError } = session.bench.rig.boards[0].profile;
-  await sleep(clock, (65 * periodMs) / (1 - clockError));
+  await sleep(clock, (session.leases.ms + periodMs) / (1 - clockError));
   expect(await faulted()).toBe(false);
   const { leaders, stable } = await (await open()).untilStable(30_000);
   expect([stable, leaders.length]).toEqual([true, 1]);

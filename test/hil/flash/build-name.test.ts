@@ -3,21 +3,29 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { loadApp } from "../../../firmware/build/app/load.ts";
 import { runningChecksum } from "../../../hil/flash/build-name.ts";
+import { planBuild } from "../../../hil/flash/build-plan.ts";
 import { bundleFor } from "../../../hil/flash/image.ts";
 import { describeBuilds } from "../../../src/trace/builds.ts";
 import { virtualRig } from "../../support/rigs.ts";
 
 const hex = (bundle) => crc32(bundle).toString(16).padStart(8, "0");
 
-test("a board's build is named by its bundle's checksum, its app and its hooks", async () => {
+test("a board's build is named by its bundle's checksum, its kernel, its app and its hooks", async () => {
   const app = await loadApp("count");
   const { rig, session } = await virtualRig("line:1");
   const [board] = session.boards;
   const { profile } = rig.boards[0];
-  await session.start();
-  expect(board.build).toBe(hex(await bundleFor(profile, true)));
-  await session.start({ app, hooks: false });
-  expect(board.build).toBe(`${hex(await bundleFor(profile, false, app))} (app count, no hooks)`);
+  await session.start({ kernel: "js" });
+  expect(board.build).toBe(hex(await bundleFor(profile, true, undefined, "js")));
+  await session.start({ kernel: "native" });
+  expect([board.kernel, session.leases.ms]).toEqual(["native", 256 * profile.nativePeriodMs]);
+  await session.start({ app, hooks: false, kernel: "native" });
+  const native = await bundleFor(profile, false, app, "native");
+  expect(board.build).toBe(`${hex(native)} (native, app count, no hooks)`);
+  expect(planBuild(rig, { firmware: native })).toEqual({
+    kernels: ["native"],
+    periodMs: profile.periodMs,
+  });
   await board.console.evaluate('require("Storage").write(".bootcde","1")', z.unknown());
   expect(await runningChecksum(board.console)).toBeUndefined();
 });
@@ -26,7 +34,7 @@ test("without flashing, a board must run the very build that is named", async ()
   const { rig, session } = await virtualRig("line:1", {
     wrap: (bench) => ({ ...bench, blank: false }),
   });
-  const firmware = await bundleFor(rig.boards[0].profile, true);
+  const firmware = await bundleFor(rig.boards[0].profile, true, undefined, "js");
   const replaced = [];
   const onReplace = (...change) => replaced.push(change);
   await session.start({ firmware, onReplace });
