@@ -5,7 +5,7 @@
 import { Action, Box, Entry, Exchange } from "../format/exchange.ts";
 import { Reg } from "../format/registers.ts";
 import { appStep, ownsLed } from "../runtime/app/waves.ts";
-import { led, period, ports, uarts } from "../runtime/board.ts";
+import { led, period, ports, replaceInterval, uarts } from "../runtime/board.ts";
 import { control } from "../runtime/control.ts";
 import { damage, sendDamaged } from "../runtime/damage.ts";
 import { bytesAt, exchangeWord, R, salt, wordsAt } from "../runtime/memory.ts";
@@ -29,7 +29,7 @@ function run(entry: number, count: number): void {
   for (count = enter(entry, getTime() * 1000, count); count; ) actions[due[--count]]();
 }
 
-const timer = setInterval(run, period, Entry.Timer);
+let timer = setInterval(run, period, Entry.Timer) as unknown as NodeJS.Timeout;
 setInterval(run, period, Entry.Tick);
 
 /** In the order of `Action`. */
@@ -41,7 +41,10 @@ const actions = [
     }),
   (): unknown => (R[Reg.Random] ^= E.hwRand()),
   (): unknown => led && led.write(X[Exchange.Led]),
-  (): void => changeInterval(timer, X[Exchange.TimerMs]),
+  (): unknown =>
+    APP.on
+      ? (timer = replaceInterval(timer, () => run(Entry.Timer, 0), X[Exchange.TimerMs]))
+      : changeInterval(timer, X[Exchange.TimerMs]),
 ] as (() => unknown)[];
 
 uarts.forEach((uart, port) => {

@@ -31,3 +31,16 @@ export const crc32: (data: string | Uint8Array) => number = E.CRC32;
 export function now(): number {
   return (getTime() * 1000) | 0;
 }
+
+/**
+ * Espruino counts an interval from when it was last due, even if its callback changes it. One whose callback
+ * runs a slow app would be due again at once, for ever, and the board would hear nothing until its watchdog fired.
+ */
+export function replaceInterval(
+  old: NodeJS.Timeout,
+  callback: () => void,
+  ms: number,
+): NodeJS.Timeout {
+  clearInterval(old);
+  return setInterval(callback, ms);
+}

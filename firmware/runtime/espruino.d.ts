@@ -35,7 +35,7 @@ declare const E: {
 };
 declare function getTime(): number;
 declare function getSerial(): string;
-declare function changeInterval(timer: NodeJS.Timeout | number, ms: number): void;
+declare function changeInterval(timer: NodeJS.Timeout, ms: number): void;
 declare function print(text: string): void;
 declare function btoa(bytes: Uint8Array | string): string;
 

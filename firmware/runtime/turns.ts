@@ -5,7 +5,7 @@ import { Info, Mode, Reg, Row } from "../format/registers.ts";
 import { Hurry, Limit, Pace, Rest, Slack } from "../format/timing.ts";
 import { sendSummary } from "./app/packets.ts";
 import { readAppView, writeAppView } from "./app/waves.ts";
-import { crc32, now, period, ports, uarts } from "./board.ts";
+import { crc32, now, period, ports, replaceInterval, uarts } from "./board.ts";
 import { damage, sendDamaged } from "./damage.ts";
 import { wellFormed } from "./kernel.ts";
 import { bytesAt, R, random, wordsAt } from "./memory.ts";
@@ -48,11 +48,11 @@ export function pass(): void {
   if (NATIVE && APP.on && isLeavingForApp()) return;
   send(R[Reg.Live]);
   const least = NATIVE && !APP.on && !R[Reg.Stalls] ? restPeriod : period;
-  changeInterval(
-    timer,
+  const ms =
     (least + ((least * random()) >> 16)) *
-      (1 + ((R[Reg.Slack] >> Slack.StretchShift) & Slack.StretchMask)),
-  );
+    (1 + ((R[Reg.Slack] >> Slack.StretchShift) & Slack.StretchMask));
+  if (APP.on && !NATIVE) timer = replaceInterval(timer, endWait, ms);
+  else changeInterval(timer, ms);
 }
 
 /** One timer ends both waits: for turns that do not come, and the pause before a paced activation. */
@@ -69,7 +69,7 @@ export function endWait(): void {
   pass();
 }
 
-export const timer: NodeJS.Timeout = setInterval(endWait, period);
+export let timer: NodeJS.Timeout = setInterval(endWait, period);
 
 /** A turn has just come, or a port has gone. If the node holds all its turns, it acts now or after a pause. */
 export function ready(): void {

@@ -6,9 +6,6 @@ import { isPeriod, KERNELS, PERIOD_HINT } from "../rig/kernels.ts";
 import type { BoardProfile } from "../rig/profile.ts";
 import type { Rig } from "../rig/rig.ts";
 
-/** What a board that runs Thumb code gets when no kernel is named. */
-const KERNEL_ON_ARM: Kernel = "js";
-
 /** Only a bundle with an app declares this. */
 const APP_MARK = /\bSN_APP\b/;
 
@@ -42,7 +39,7 @@ export function kernelsFor({ nativePeriodMs }: BoardProfile): readonly Kernel[] 
 }
 
 export function defaultKernel(profile: BoardProfile): Kernel {
-  return kernelsFor(profile).includes(KERNEL_ON_ARM) ? KERNEL_ON_ARM : "js";
+  return kernelsFor(profile).includes("native") ? "native" : "js";
 }
 
 /** The T that one board needs. An app runs in JavaScript, whichever the kernel. */

@@ -49,6 +49,7 @@ export function bareBoard(bundle, { type = "PICO_R1_3", serial = "1" } = {}) {
     print: (line) => board.printed.push(line),
     setInterval: addTimer(true),
     setTimeout: addTimer(false),
+    clearInterval: (id) => Object.assign(timers[id], { due: Number.POSITIVE_INFINITY }),
     changeInterval: (id, ms) => Object.assign(timers[id], { ms, due: board.now + ms }),
     LED1: { write: (on) => Object.assign(board, { led: Boolean(on) }) },
     Uint8Array: class extends Uint8Array {

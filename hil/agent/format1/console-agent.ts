@@ -24,7 +24,10 @@ import { parseRecords, recordsPerReply } from "./records.ts";
 import { parseStatus, readRequest, statusRequest } from "./status.ts";
 
 /** The native kernel's T is short, and its lease is longer to match. */
-const LEASE_PERIODS: Readonly<Record<Kernel, number>> = { js: Size.LeaseTicks, native: 256 };
+const LEASE_PERIODS: Readonly<Record<Kernel, number>> = {
+  js: Size.LeaseTicks,
+  native: Size.NativeLeaseTicks,
+};
 
 export class Format1Agent implements BoardAgent {
   readonly limits: Limits;

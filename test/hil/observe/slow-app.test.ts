@@ -18,11 +18,11 @@ function appWith(members) {
   return loadApp(file);
 }
 
-async function watched(app, periodMs) {
+async function watched(app, periodMs, kernel) {
   const { session } = await virtualRig("line:2");
   const warnings = [];
   session.onWarning = (line) => warnings.push(line);
-  await session.start({ app, periodMs });
+  await session.start({ app, periodMs, kernel });
   return { session, warnings };
 }
 
@@ -46,6 +46,20 @@ test.each([
   expect(warnings).toEqual([]);
   expect(session.boards.map(({ history }) => history.drops)).toEqual([0, 0]);
 });
+
+test.each(["js", "native"])(
+  "a board that is far too slow still answers and says so (%s)",
+  async (kernel) => {
+    const { session, warnings } = await watched(
+      await appWith("onWave(){busy();busy()}"),
+      20,
+      kernel,
+    );
+    await session.watch(20_000);
+    expect(warnings[0]).toMatch(/too slow for T = 20 ms/);
+    expect(session.boards.map(({ history }) => history.restarts)).toEqual([0, 0]);
+  },
+);
 
 test("an app is not blamed for its start, the host's requests or a power cut", async () => {
   const { session, warnings } = await watched(await appWith("setup(){busy()}"), 30);
