@@ -4,5 +4,5 @@ steps:
   - expect: paced
   - fault: slow
     board: random
-    by: 800ms
+    by: 6T
   - expect: paced

@@ -1,4 +1,5 @@
 /** A stable rig must leave its processors mostly free. */
+import { Rest } from "../../firmware/format/timing.ts";
 import { counted, duration } from "../../src/text.ts";
 import { isSeen, type Picture } from "../observe/picture.ts";
 import { periodOf } from "../rig/rig.ts";
@@ -31,9 +32,11 @@ function hurrying(session: Session, before: Picture, after: Picture): string | u
 
 /** Waits for a stretch of time in which every board is paced. */
 export async function awaitPace(session: Session): Promise<{ ok: boolean; text: string }> {
+  // A shorter window would hold too few steps of a resting board to tell it from a slowed one.
+  const windowMs = WINDOW_PERIODS * Math.max(periodOf(session.bench.rig), Rest.LeastPeriodMs);
   let before = await session.poll();
   for (let window = 1; ; window++) {
-    const after = await session.watch(WINDOW_PERIODS * periodOf(session.bench.rig));
+    const after = await session.watch(windowMs);
     session.requireAnswers();
     const text = hurrying(session, before, after);
     if (text === undefined) return { ok: true, text: "every board is paced" };

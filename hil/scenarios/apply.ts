@@ -7,7 +7,7 @@ import { changed, FRESH, type Node, SELF } from "../../src/protocol/node.ts";
 import { below, type Random, seeded, shuffle } from "../../src/random.ts";
 import { corruptNode } from "../../src/sim/starts.ts";
 import type { Limits, MemoryWrite } from "../agent/agent.ts";
-import { type Damage, UNDAMAGED } from "../agent/conditions.ts";
+import { type Damage, MAX_WAIT_MS, UNDAMAGED } from "../agent/conditions.ts";
 import {
   manyLeaders,
   noLeader,
@@ -76,7 +76,12 @@ export async function applyFault(
   const listed = (from: number, to: number): boolean =>
     pairs.some(([a, b]) => a === from && b === to);
   const msOr = (time: string | undefined, periods: number): number =>
-    Math.round(time === undefined ? periods * periodOf(rig) : millisecondsOf(time, 0));
+    Math.min(
+      MAX_WAIT_MS,
+      Math.round(
+        time === undefined ? periods * periodOf(rig) : millisecondsOf(time, periodOf(rig)),
+      ),
+    );
 
   const each = async (harm: (board: number) => Promise<void>): Promise<undefined> => {
     await together(boards.map(harm));

@@ -1,7 +1,14 @@
 /** A scenario is plain data, exactly as in its YAML file. */
 import { z } from "zod";
-import { DURATION_HINT, parseDuration } from "../../src/duration.ts";
-import { boardChoice, boardName, faultSchemaFor, seed, whole } from "../../src/model/faults.ts";
+import { parseDuration } from "../../src/duration.ts";
+import {
+  boardChoice,
+  boardName,
+  faultSchemaFor,
+  seed,
+  spanUpTo,
+  whole,
+} from "../../src/model/faults.ts";
 import { MAX_HEIGHT, STATES } from "../../src/protocol/node.ts";
 import { MAX_WAIT_MS } from "../agent/conditions.ts";
 import { memoryWords } from "../agent/formats.ts";
@@ -12,14 +19,7 @@ const MAX_TIME_MS = 24 * 3_600_000;
 /** A frame's pointer byte could name more, but no board has them. */
 const MAX_PORTS = 8;
 
-/** A time in the link's periods, such as `40T`, means the same on a fast rig and a slow one. */
-const PERIODS = /^\d{1,5} ?T$/;
-const SPAN_HINT = `give ${DURATION_HINT}, or link periods, such as 40T`;
-const span = z
-  .string({ error: SPAN_HINT })
-  .refine((text) => PERIODS.test(text) || parseDuration(text) !== undefined, SPAN_HINT)
-  .refine((text) => (parseDuration(text) ?? 0) <= MAX_TIME_MS, "give at most 24h")
-  .meta({ pattern: "^(\\d+(\\.\\d+)? ?(ms|s|m|min|h)|\\d{1,5} ?T)$" });
+const span = spanUpTo(MAX_TIME_MS, "24h");
 
 /** @param time has passed the schema */
 export function millisecondsOf(time: string, periodMs: number): number {

@@ -25,12 +25,17 @@ export const whole = (least: number, most: number) =>
     .min(least)
     .max(most);
 
-const timeUpTo = (mostMs: number) =>
+/** A time in the link's periods, such as `40T`, means the same on a fast rig and a slow one. */
+const PERIODS = /^\d{1,5} ?T$/;
+const SPAN_HINT = `give ${DURATION_HINT}, or link periods, such as 40T`;
+
+/** A time with its unit, or a count of periods. `most` is how the error words the limit. */
+export const spanUpTo = (mostMs: number, most = `${mostMs}ms`) =>
   z
-    .string({ error: `give ${DURATION_HINT}` })
-    .refine((text) => parseDuration(text) !== undefined, `give ${DURATION_HINT}`)
-    .refine((text) => (parseDuration(text) ?? 0) <= mostMs, `give at most ${mostMs}ms`)
-    .meta({ pattern: "^\\d+(\\.\\d+)? ?(ms|s|m|min|h)$" });
+    .string({ error: SPAN_HINT })
+    .refine((text) => PERIODS.test(text) || parseDuration(text) !== undefined, SPAN_HINT)
+    .refine((text) => (parseDuration(text) ?? 0) <= mostMs, `give at most ${most}`)
+    .meta({ pattern: "^(\\d+(\\.\\d+)? ?(ms|s|m|min|h)|\\d{1,5} ?T)$" });
 
 export const boardName = z.union([z.string().min(1), z.number()], { error: "give a board's name" });
 export const boardChoice = z.union([z.enum(BOARD_ROLES), boardName, z.array(boardName).min(1)], {
@@ -60,7 +65,7 @@ export function faultSchemaFor<Memory extends z.ZodRawShape>(
   memory: Memory,
   limits: { readonly words: number; readonly pauseMs: number },
 ) {
-  const [board, wire, pause] = [boardChoice, wireChoice, timeUpTo(limits.pauseMs)];
+  const [board, wire, pause] = [boardChoice, wireChoice, spanUpTo(limits.pauseMs)];
   return z.discriminatedUnion("fault", [
     fault("set-state", { board, ...memory, seed }),
     fault("flip", {

@@ -115,11 +115,7 @@ export const MUTANTS = [
   [
     "frames carry the state from before the step",
     "view",
-    runtime(
-      "turns.ts",
-      /act\(\);\s+pass\(\);\s+\} else changeInterval/,
-      "pass(); act(); } else changeInterval",
-    ),
+    runtime("turns.ts", /act\(\);\s+pass\(\);\s+\} else \{/, "pass(); act(); } else {"),
   ],
   [
     "a stray write closes the node",
