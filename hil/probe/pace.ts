@@ -1,12 +1,13 @@
 /** A stable rig must leave its processors mostly free. */
-import { Rest } from "../../firmware/format/timing.ts";
 import { counted, duration } from "../../src/text.ts";
 import { isSeen, type Picture } from "../observe/picture.ts";
 import { periodOf } from "../rig/rig.ts";
 import type { Session } from "../session.ts";
 
 const WINDOW_PERIODS = 24;
-/** Boards hurry for about 60 T after a change. This is three times as long. */
+/** Native boards rest for longer than T, so less time would not tell a resting board from a slowed one. */
+const LEAST_WINDOW_MS = 1200;
+/** Boards hurry for about 60 T after a change. This is at least three times as long. */
 const WINDOWS = 8;
 /** For the activations at each end of a window, and for polls that come late. */
 const SPARE_STEPS = 3;
@@ -32,8 +33,7 @@ function hurrying(session: Session, before: Picture, after: Picture): string | u
 
 /** Waits for a stretch of time in which every board is paced. */
 export async function awaitPace(session: Session): Promise<{ ok: boolean; text: string }> {
-  // A shorter window would hold too few steps of a resting board to tell it from a slowed one.
-  const windowMs = WINDOW_PERIODS * Math.max(periodOf(session.bench.rig), Rest.LeastPeriodMs);
+  const windowMs = Math.max(WINDOW_PERIODS * periodOf(session.bench.rig), LEAST_WINDOW_MS);
   let before = await session.poll();
   for (let window = 1; ; window++) {
     const after = await session.watch(windowMs);

@@ -99,7 +99,7 @@ describe("an app that throws", () => {
     expect(await rig.run({ name: "s", steps: [STABLE] })).toMatchObject({
       ok: false,
       threw: true,
-      builds: { 0: rig.builds[0], 1: expect.stringContaining("(app app.ts)") },
+      builds: { 0: rig.builds[0], 1: expect.stringContaining("(native, app app.ts)") },
     });
   });
 

@@ -1,4 +1,4 @@
-/** CPU seconds for an emulated second of one RP2040, beside rp2040js's own core. Needs ESPRUINO_RP2040 and RP2040_BOOTROM. */
+/** CPU seconds for an emulated second of one RP2040, beside rp2040js's own core. Needs ESPRUINO_RP2040 and RP2040_BOOTROM. Usage: [kernel] */
 import { z } from "zod";
 import { benchOn, virtualNetwork } from "../../hil/backends/virtual.ts";
 import { sleep } from "../../hil/clock.ts";
@@ -9,6 +9,7 @@ import { readImages } from "../../hil/virtual/rp2040/images.ts";
 import { emulatedPicos } from "../../hil/virtual/rp2040/pico.ts";
 import { generate } from "../../src/topology/generators.ts";
 
+const KERNEL = process.argv[2] ?? "native";
 const images = readImages(process.env);
 const rig = rigFromGraph(generate("line:2", ""), profileFor("ESPR_RP2040_PICO"));
 
@@ -23,7 +24,7 @@ async function cost(clock, ms) {
 async function measure(shortCuts, ms) {
   const bench = benchOn(virtualNetwork(rig, "1", false, emulatedPicos(images, shortCuts)), rig);
   const session = new Session(bench);
-  await session.start();
+  await session.start({ kernel: KERNEL });
   await session.untilStable(session.patienceMs);
   await sleep(bench.clock, ms);
   const electing = await cost(bench.clock, ms);
@@ -49,4 +50,6 @@ console.table(
     ]),
   ),
 );
-console.log("CPU seconds for an emulated second of one board (measured, backend rp2040, line:2)");
+console.log(
+  `CPU seconds for an emulated second of one board (measured, backend rp2040, line:2, ${KERNEL} kernel)`,
+);

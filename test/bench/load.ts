@@ -13,7 +13,7 @@ export async function loadDuring(network, rig, job) {
   return Math.max(...busy().map((after, board) => (100 * (after - before[board])) / ms));
 }
 
-/** The same for a rig that has just become stable, once it is calm, with no host polling it. */
+/** The same for a rig that has just become stable, once it is calm, with no host polling it. `rig` is a started session's, which has the real T. */
 export async function loadAtRest(network, rig, periods) {
   await sleep(network.clock, CALMING_PERIODS * periodOf(rig));
   return loadDuring(network, rig, () => sleep(network.clock, periods * periodOf(rig)));

@@ -1,7 +1,7 @@
-/** Whether the stand-in predicts the emulator: the same scenarios on a ring of three RP2040 boards of each kind. */
+/** Whether the stand-in predicts the emulator: the same scenarios on a ring of three RP2040 boards of each kind. Usage: [failovers] [kernel] */
 import { planRig } from "../../hil/backends/open.ts";
 import { benchOn, virtualNetwork } from "../../hil/backends/virtual.ts";
-import { periodOf } from "../../hil/rig/rig.ts";
+import { planBuild } from "../../hil/flash/build-plan.ts";
 import { Session } from "../../hil/session.ts";
 import { standIn } from "../../hil/virtual/espruino/stand-in.ts";
 import { readImages } from "../../hil/virtual/rp2040/images.ts";
@@ -9,12 +9,14 @@ import { emulatedPicos } from "../../hil/virtual/rp2040/pico.ts";
 import { loadAtRest, loadDuring } from "./load.ts";
 
 const FAILOVERS = Number(process.argv[2] ?? 11);
+const KERNEL = process.argv[3] ?? "native";
 const SEED = "1";
-const PERIODS = 50;
+const WINDOW_MS = 4000;
 const TOLERANCE = 0.25;
 
 const emulator = emulatedPicos(readImages(process.env));
 const rig = await planRig("ring:3", { seed: SEED, board: "ESPR_RP2040_PICO" });
+const { periodMs } = planBuild(rig, { kernel: KERNEL });
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 async function measure(machine) {
@@ -25,10 +27,10 @@ async function measure(machine) {
     if (!picture.stable) throw new Error(`The ring did not become stable: ${picture.unrest}`);
     return picture;
   }
-  await session.start();
+  await session.start({ kernel: KERNEL });
   await settle();
-  const atRest = await loadAtRest(network, rig, PERIODS);
-  const watched = await loadDuring(network, rig, () => session.watch(PERIODS * periodOf(rig)));
+  const atRest = await loadAtRest(network, session.bench.rig, WINDOW_MS / periodMs);
+  const watched = await loadDuring(network, rig, () => session.watch(WINDOW_MS));
   const failovers = [];
   while (failovers.length < FAILOVERS) {
     const leader = Number((await settle()).leaders[0]);
@@ -54,7 +56,9 @@ const rows = Object.keys(modelled).map((name) => [
     ratio: Number((modelled[name] / emulated[name]).toFixed(2)),
   },
 ]);
-console.log(`ring:3 at T = ${periodOf(rig)} ms, seed ${SEED}. Times are medians of ${FAILOVERS}.`);
+console.log(
+  `ring:3, ${KERNEL} kernel, T = ${periodMs} ms, seed ${SEED}. Times are medians of ${FAILOVERS}.`,
+);
 console.table(Object.fromEntries(rows));
 const agree = rows.every(([, { ratio }]) => Math.abs(ratio - 1) <= TOLERANCE);
 console.log(`They ${agree ? "agree" : "do not agree"} within ${100 * TOLERANCE}%.`);

@@ -29,10 +29,15 @@ const BUILD = "ddf10bd2 (app app.ts)";
 
 const ask = (board, expression) => board.console.evaluate(expression, z.unknown());
 
-/** A run that finds the released firmware on two boards, and has flashed nothing. */
-async function releasedRig(onWarning = undefined) {
+/** A run that finds the released firmware on two boards, or on all but a native one, and has flashed nothing. */
+async function releasedRig(onWarning = undefined, native = undefined) {
   const { session: first } = await virtualRig("line:2", { board: "PICO_R1_3" });
+  if (native) await first.start({ ...native, kernel: "native" });
   for (const console of first.consoles) {
+    if (native && console.index === 0) {
+      await console.close();
+      continue;
+    }
     const storage = new BoardStorage(console, (await identify(console)).serial);
     for (const [name, bytes] of FILES) await storage.write(name, bytes, () => {});
     await restart(console, "load");
@@ -105,6 +110,20 @@ test("released boards take each kind of fault, and their trace matches the rules
   expect(events.filter(({ type }) => type === "boot")).toMatchObject([{ board: 0 }]);
   const damaged = (await linkCounts(session.boards)).filter(({ rejected }) => rejected > 0);
   expect(damaged).toContainEqual(expect.objectContaining({ board: "1", uart: "Serial1" }));
+});
+
+test("a native board and a released one elect, recover and match the rules", async () => {
+  const app = await loadApp(released("app.ts"));
+  const session = await releasedRig(undefined, { app, periodMs: 50 });
+  session.program = app;
+  expect(session.builds).toEqual({ 0: expect.stringContaining("(native, app"), 1: BUILD });
+  await session.untilStable(session.patienceMs);
+  const diff = await startDiff(session, { seed: "1" });
+  const oneLeader = { expect: "leaders", count: 1 };
+  const steps = [oneLeader, { fault: "corrupt", board: "all" }, oneLeader];
+  const result = await runScenario(session, { name: "mixed", steps }, { seed: "1" });
+  expect(result).toMatchObject({ ok: true });
+  expect((await diff.finish()).verdict).toBe("match");
 });
 
 test("released boards are reflashed, and their loader is not taken for the user's code", async () => {

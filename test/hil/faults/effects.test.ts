@@ -10,7 +10,8 @@ import { seeded } from "../../../src/random.ts";
 import { electedRig } from "../../support/rigs.ts";
 
 async function bench(topology) {
-  const { session, rig, picture } = await electedRig(topology);
+  const { session, picture } = await electedRig(topology);
+  const { rig } = session.bench;
   const random = seeded("1", "test");
   const scene = async () => ({
     rig,
@@ -82,6 +83,15 @@ test.each([
   const healthy = await growth(0, Reg.Steps);
   await inject(fault);
   expect(await growth(0, Reg.Steps)).toBeLessThan(healthy * 0.8);
+});
+
+test("a pause may count the link's periods, and is cut to what a board can wait", async () => {
+  const { session, inject } = await bench("line:2");
+  const { conditions } = session.boards[0];
+  await inject({ fault: "slow", board: 0, by: "6T" });
+  expect(conditions.slowMs).toBe(6 * periodOf(session.bench.rig));
+  await inject({ fault: "slow", board: 0, by: "999T" });
+  expect(conditions.slowMs).toBe(1000);
 });
 
 test.each(["bit-flips", "noise"])(

@@ -4,7 +4,7 @@ import { ACCUMULATE, bufferWith, DATA_BYTES } from "./thumb-programs.ts";
 
 const BUFFER = 0x20010000;
 const CODE = BUFFER + DATA_BYTES;
-const STACK_TOP = 0x20040800;
+const STACK_TOP = 0x20041000;
 const RETURN = 0x4770; // bx lr
 const LOAD = [0x6800, RETURN]; // ldr r0,[r0]
 const STORE = [0x6001, RETURN]; // str r1,[r0]
@@ -48,7 +48,7 @@ describe.each([false, true])("with strict: %s", (strict) => {
     ["ldm r0,{r0,r1} across its end", [0xc803, RETURN], CODE, outside("load"), CODE + 4],
     ["an unaligned word", LOAD, BUFFER + 2, "An unaligned access"],
     ["an unaligned strh", [0x8001, RETURN], BUFFER + 1, "An unaligned access"],
-    ["endless pushes", [0xb401, 0xe7fd], 0, outside("store"), STACK_TOP - 2052],
+    ["endless pushes", [0xb401, 0xe7fd], 0, outside("store"), STACK_TOP - 4100],
     ["cbz", [0xb100, RETURN], CODE, lacking],
     ["it", [0xbf08, RETURN], CODE, lacking],
     ["udiv", [0xfbb0, 0xf0f1, RETURN], CODE, lacking],
