@@ -12,6 +12,7 @@ import { PRELUDE } from "./app/lines.ts";
 import type { BuiltApp } from "./app/load.ts";
 import { type BundleOptions, bundleForEspruino, ESPRUINO_DIALECT } from "./bundle.ts";
 import { imageConstants } from "./native/images.ts";
+import type { ScriptEdit } from "./native/source.ts";
 import { forOldestEspruino } from "./repairs/oldest.ts";
 import { PRETEND_BOARD, verifyRules } from "./verify.ts";
 
@@ -23,9 +24,10 @@ export interface BuildOptions {
   readonly app?: BuiltApp;
   /** The default is "js". */
   readonly kernel?: Kernel;
-  /** These two let tests build firmware that is broken on purpose, and so is not held to the rules. */
+  /** These three let tests build firmware that is broken on purpose, and so is not held to the rules. */
   readonly tables?: Tables;
   readonly plugins?: readonly Plugin[];
+  readonly editNative?: ScriptEdit;
 }
 
 /** Base64 is the shortest form that survives the console, and Espruino indexes its result in constant time. */
@@ -100,9 +102,13 @@ function recipe(file: string, options: BuildOptions, image?: ImageConstants): Bu
 }
 
 async function nativeRecipe(options: BuildOptions): Promise<BundleOptions> {
-  const { hooks, tables = generateTables(), plugins } = options;
+  const { hooks, tables = generateTables(), editNative } = options;
   const app = appConstants(options.app?.shape);
-  return recipe("native/main.ts", options, await imageConstants({ hooks, app, tables, plugins }));
+  return recipe(
+    "native/main.ts",
+    options,
+    await imageConstants({ hooks, app, tables, editNative }),
+  );
 }
 
 /** This bundle runs only here, so it need not be searched for what Espruino would get wrong. */

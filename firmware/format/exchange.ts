@@ -25,7 +25,7 @@ export enum Action {
 }
 
 export enum Box {
-  /** What JavaScript may gather before it hands over, and the longest chunk that Espruino adds. */
+  /** What JavaScript gathers before it hands over, and one of Espruino's events more. */
   InBytes = 32 + 64,
   /** A piece and two short packets. */
   OutBytes = 64,

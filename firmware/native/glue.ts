@@ -55,9 +55,11 @@ uarts.forEach((uart, port) => {
   const outbox = (): Uint8Array =>
     bytesAt(word, bytesAt(exchangeWord + Exchange.Lengths, ports)[port]);
   const handOver = (): void => {
-    inbox.set(gathered);
-    run(port, gathered.length);
-    gathered = "";
+    // Older releases of Espruino join all the chunks that have queued up.
+    do {
+      inbox.set(gathered);
+      run(port, gathered.length);
+    } while ((gathered = gathered[Box.InBytes] ? gathered.slice(Box.InBytes) : ""));
     lastWanted = X[Exchange.LastWanted];
   };
   actions.push(

@@ -1,39 +1,72 @@
-/** Failover time and idle processor load on a ring of 8 virtual Picos. */
+/** Failover time and idle processor load, with the native kernel beside the JavaScript one. */
+import { Command, Option } from "commander";
 import { benchOn, virtualNetwork } from "../../hil/backends/virtual.ts";
 import { rigFromGraph } from "../../hil/rig/from-graph.ts";
+import { profileFor } from "../../hil/rig/profile.ts";
+import { periodOf } from "../../hil/rig/rig.ts";
 import { Session } from "../../hil/session.ts";
+import { readImages } from "../../hil/virtual/rp2040/images.ts";
+import { emulatedPicos } from "../../hil/virtual/rp2040/pico.ts";
+import { wholeNumber } from "../../src/cli/command.ts";
 import { loadTopology } from "../../src/topology/load.ts";
 import { loadAtRest } from "./load.ts";
 
-const RUNS = Number(process.argv[2] ?? 101);
-const rig = rigFromGraph((await loadTopology("ring:8", "")).graph);
+const command = new Command("bench:failover")
+  .argument("[topology]", "the rig", "ring:8")
+  .option("--runs <n>", "seeds, from 1", wholeNumber(1), 101)
+  .addOption(new Option("--backend <name>").choices(["virtual", "rp2040"]).default("virtual"))
+  .parse();
+const [topology] = command.processedArgs;
+const { runs, backend } = command.opts();
 
-async function run(seed) {
-  const network = virtualNetwork(rig, seed, false);
+const isEmulated = backend === "rp2040";
+const machine = isEmulated ? emulatedPicos(readImages(process.env)) : undefined;
+const { graph } = await loadTopology(topology, "");
+const rig = rigFromGraph(graph, isEmulated ? profileFor("ESPR_RP2040_PICO") : undefined);
+
+async function run(kernel, seed) {
+  const network = virtualNetwork(rig, seed, false, machine);
   const session = new Session(benchOn(network, rig));
-  await session.start();
+  await session.start({ kernel });
+  const timed = session.bench.rig;
   await session.untilStable(session.patienceMs);
-  const load = await loadAtRest(network, rig, 100);
+  // An emulated second is dear, so that rig is measured for less long.
+  const load = await loadAtRest(network, timed, isEmulated ? 20 : 100);
   const { leaders } = await session.untilStable(session.patienceMs);
-  await session.inject.setPower(Number(leaders[0]), false);
+  const leader = rig.boards.findIndex(({ name }) => name === leaders[0]);
+  await session.inject.setPower(leader, false);
   const { stable, ms, detectionMs } = await session.untilStable(session.patienceMs);
   await session.close();
-  if (!stable) throw new Error(`Seed ${seed} did not recover.`);
-  return { ms, detectionMs, load };
+  if (!stable) throw new Error(`Seed ${seed} did not recover with the ${kernel} kernel.`);
+  return {
+    "failover, ms": ms,
+    "of which noticing, ms": detectionMs,
+    "load at rest, %": load,
+    T: periodOf(timed),
+  };
 }
 
-const runs = [];
-for (let seed = 1; seed <= RUNS; seed++) runs.push(await run(String(seed)));
-
-function spread(pick, unit) {
-  const sorted = runs.map(pick).sort((a, b) => a - b);
-  const at = (fraction) => `${Number(sorted[Math.round(fraction * (RUNS - 1))].toFixed(1))}${unit}`;
-  return `median ${at(0.5)}, 90th percentile ${at(0.9)}, worst ${at(1)}`;
+function spread(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  const at = (fraction) => Number(sorted[Math.round(fraction * (runs - 1))].toFixed(1));
+  return { median: at(0.5), "90th percentile": at(0.9), worst: at(1) };
 }
 
-console.log(`Modelled, on ring:8 of virtual Picos; seeds 1 to ${RUNS}.`);
+const rows = {};
+for (const kernel of ["native", "js"]) {
+  const results = [];
+  for (let seed = 1; seed <= runs; seed++) results.push(await run(kernel, String(seed)));
+  for (const measure of Object.keys(results[0]))
+    rows[`${kernel}: ${measure}`] = spread(results.map((result) => result[measure]));
+}
+const ratio = rows["native: failover, ms"].median / rows["js: failover, ms"].median;
 console.log(
-  `Leader's power loss to stability: ${spread((each) => each.ms, " ms")} (target: median 2000 ms)`,
+  `${topology} of ${rig.boards[0].profile.id}, ${isEmulated ? "emulated" : "modelled"} (backend ${backend}), seeds 1 to ${runs}.`,
 );
-console.log(`  of which detection: ${spread((each) => each.detectionMs, " ms")}`);
-console.log(`Busiest board's load when stable: ${spread((each) => each.load, "%")} (target 25%)`);
+console.table(rows);
+console.log(
+  `The native median is ${ratio.toFixed(2)} of the JavaScript one. The load is the busiest board's.`,
+);
+console.log(
+  "Targets on ring:8: 800 ms, 1500 ms at the 90th percentile and 20%; a ratio of 0.33 when emulated.",
+);

@@ -52,17 +52,19 @@ function deepestInActivations(bundle, appWords = 0) {
 
 // The listener itself is one call more.
 test("an activation has at most 7 calls open", async () => {
-  expect(deepestInActivations(await bundleFor(pico, true))).toBeLessThanOrEqual(7);
+  expect(deepestInActivations(await bundleFor(pico, true, undefined, "js"))).toBeLessThanOrEqual(7);
 });
 
 test("one with an app that hands values down has at most 8", async () => {
   const app = await loadApp("addresses");
   const { viewWords } = appLayout(sizesOf(app.shape));
-  expect(deepestInActivations(await bundleFor(pico, true, app), viewWords)).toBeLessThanOrEqual(8);
+  expect(
+    deepestInActivations(await bundleFor(pico, true, app, "js"), viewWords),
+  ).toBeLessThanOrEqual(8);
 });
 
 test("a long chunk takes no more stack than a short one", async () => {
-  const board = gaugedBoard(await bundleFor(pico, true));
+  const board = gaugedBoard(await bundleFor(pico, true, undefined, "js"));
   const [short, long] = [24, 512].map((bytes) => {
     board.receive(0, Buffer.alloc(bytes, 0xa5));
     return board.SN.deepest();

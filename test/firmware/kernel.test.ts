@@ -9,7 +9,7 @@ import { activate } from "../../src/protocol/activate.ts";
 import { RULES } from "../../src/protocol/rule.ts";
 import { seeded } from "../../src/random.ts";
 import { generateTables } from "../../src/tables/generate.ts";
-import { bareBoard } from "../support/bare-board.ts";
+import { bareBoard, KERNELS } from "../support/bare-board.ts";
 import { scratchFolder } from "../support/cli.ts";
 import { ESPRUINO_BIN, runOnEspruino, unwired } from "../support/espruino.ts";
 import { vectors } from "../support/vectors.ts";
@@ -32,19 +32,24 @@ const failures = (kernel) =>
     ({ word, views, live, coin, after }) => kernel(word, views, live, coin) !== after,
   );
 
-test.each([true, false])("the built kernel passes every vector (hooks: %s)", async (hooks) => {
-  expect(failures(bareBoard(await bundleFor(pico, hooks)).SN.k)).toEqual([]);
-});
+describe.each(KERNELS)("the built kernel (%s)", (kernel) => {
+  const built = async (options) =>
+    bareBoard(await buildFirmware({ defaults: settingsFor(pico), kernel, ...options })).SN.k;
 
-test("the vectors catch one wrong table entry", async () => {
-  const tables = generateTables();
-  tables.edges[0] ^= 1;
-  const bundle = await buildFirmware({ defaults: settingsFor(pico), hooks: false, tables });
-  expect(failures(bareBoard(bundle).SN.k).length).toBeGreaterThan(0);
+  test.each([true, false])("passes every vector (hooks: %s)", async (hooks) => {
+    expect(failures(await built({ hooks }))).toEqual([]);
+  });
+
+  test("fails them with one wrong table entry", async () => {
+    const tables = generateTables();
+    tables.edges[0] ^= 1;
+    expect(failures(await built({ hooks: false, tables })).length).toBeGreaterThan(0);
+  });
 });
 
 test("the kernel equals the rules on a million neighbourhoods, damaged ones included", async () => {
-  const kernel = bareBoard(await bundleFor(pico, true)).SN.k;
+  const kernel = bareBoard(await bundleFor(pico, true, undefined, "js")).SN.k;
+  const native = bareBoard(await bundleFor(pico, true), { thumb: { strict: false } }).SN.k;
   const random = seeded("1", "kernel");
   const fired = Object.fromEntries(RULES.map((rule) => [rule, 0]));
   for (let run = 0; run < 1_000_000; run++) {
@@ -56,6 +61,8 @@ test("the kernel equals the rules on a million neighbourhoods, damaged ones incl
     });
     const got = kernel(it.word, it.views, it.live, it.coin);
     if (got !== expected) expect(got, JSON.stringify(it)).toBe(expected);
+    if (run % 5 === 0 && native(it.word, it.views, it.live, it.coin) !== expected)
+      expect.fail(`The machine code differs on ${JSON.stringify(it)}`);
   }
   for (const rule of RULES) expect(fired[rule], rule).toBeGreaterThan(1000);
 });

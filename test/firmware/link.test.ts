@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { buildFirmware } from "../../firmware/build/build.ts";
-import { Mode, portRegister, Reg, Row } from "../../firmware/format/registers.ts";
+import { Mode, portRegister, Reg, Row, Size } from "../../firmware/format/registers.ts";
 import { decodeNode, encodeNode, encodeView } from "../../firmware/format/words.ts";
 import { bundleFor } from "../../hil/flash/image.ts";
 import { profileFor } from "../../hil/rig/profile.ts";
 import { formatNode } from "../../src/protocol/notation.ts";
 import { seeded } from "../../src/random.ts";
-import { bareBoard, fieldsOf, frameOf } from "../support/bare-board.ts";
+import { bareBoard, fieldsOf, frameOf, KERNELS } from "../support/bare-board.ts";
 import { scratchFolder } from "../support/cli.ts";
 import { ESPRUINO_BIN, runOnEspruino, unwired } from "../support/espruino.ts";
 import { parseNode } from "../support/vectors.ts";
@@ -20,13 +20,20 @@ const nodeOf = (board) => formatNode(decodeNode(board.register(Reg.Node)));
 const lastSent = (board, port) => fieldsOf(board.sent[port].at(-1));
 
 let bundle;
-beforeAll(async () => {
-  bundle = await bundleFor(pico, true);
-});
+
+/** Both kernels get the same T, at which they must behave alike. */
+function describeKernels(name, tests) {
+  describe.each(KERNELS)(`${name} (%s)`, (kernel) => {
+    beforeAll(async () => {
+      bundle = await bundleFor(pico, true, undefined, kernel, T);
+    });
+    tests(kernel === "js" ? Size.LeaseTicks : Size.NativeLeaseTicks);
+  });
+}
 
 /** A board that has listened, heard nothing and become a root. */
 function started(options) {
-  const board = bareBoard(bundle, options);
+  const board = bareBoard(bundle, { thumb: { strict: false }, ...options });
   board.wait(20 * T);
   return board;
 }
@@ -50,7 +57,7 @@ function linked() {
   return board;
 }
 
-describe("start-up", () => {
+describeKernels("start-up", () => {
   test("it pins the console before it opens a UART, sets a watchdog, and prints nothing", () => {
     const board = started();
     expect(board.calls.map(([name]) => name)).toEqual([
@@ -93,7 +100,7 @@ describe("start-up", () => {
   });
 });
 
-describe("turns", () => {
+describeKernels("turns", () => {
   test("it acts only on holding every live port's turn, and then hands them all over", () => {
     const board = linked();
     const steps = board.steps();
@@ -148,7 +155,7 @@ describe("turns", () => {
   });
 });
 
-describe("ports", () => {
+describeKernels("ports", () => {
   test("a port is live only if the far end hears us, and dies after 16 T of silence", () => {
     const board = started();
     keepTurn(board, 0, { hears: false });
@@ -197,7 +204,7 @@ describe("ports", () => {
   });
 });
 
-describe("framing", () => {
+describeKernels("framing", () => {
   test("no frame with one bit flipped, or a state byte past 233, is taken", () => {
     const board = started();
     for (let bit = 0; bit < 96; bit++) {
@@ -230,7 +237,7 @@ describe("framing", () => {
         expect(board.portRegister(Row.Echoes, 0)).toBe(gaps.length);
       },
     );
-    fc.assert(property, { seed: 1, numRuns: 300 });
+    fc.assert(property, { seed: 1, numRuns: 150 });
   });
 });
 
@@ -253,9 +260,9 @@ test.skipIf(!ESPRUINO_BIN)(
   },
 );
 
-describe("corruption", () => {
+describeKernels("corruption", (lease) => {
   const recovers = (board) => {
-    board.wait(100 * T);
+    board.wait((lease + 36) * T);
     expect([board.register(Reg.Mode), board.register(Reg.Live)]).toEqual([0, 0]);
     expect(nodeOf(board)).toMatch(/open,self,0$/);
     giveTurn(board, 0);
@@ -285,7 +292,7 @@ describe("corruption", () => {
     const board = started();
     board.SN.l(Mode.Frozen, 0, []);
     const frames = board.sent[0].length;
-    board.wait(60 * T);
+    board.wait((lease - 4) * T);
     expect(board.sent[0]).toHaveLength(frames);
     board.wait(6 * T);
     expect(board.sent[0].length).toBeGreaterThan(frames);

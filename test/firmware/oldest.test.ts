@@ -46,7 +46,8 @@ test("no bundle has `globalThis` or a `do` without braces, although its app has 
   const app = await loadApp(appFile());
   expect(new Set(tooNew(app.code))).toEqual(new Set(["do", "globalThis"]));
   for (const built of [undefined, app])
-    expect(tooNew(await bundleFor(profileFor("PICO_R1_3"), true, built))).toEqual([]);
+    for (const kernel of ["js", "native"])
+      expect(tooNew(await bundleFor(profileFor("PICO_R1_3"), true, built, kernel))).toEqual([]);
 });
 
 test.each([

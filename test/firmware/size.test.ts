@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { buildFirmware } from "../../firmware/build/build.ts";
+import { kernelsFor } from "../../hil/flash/build-plan.ts";
 import { bundleFor, imageOf, PROGRAM_FILE } from "../../hil/flash/image.ts";
 import { builtInProfiles } from "../../hil/rig/profile.ts";
 import { scratchFolder } from "../support/cli.ts";
@@ -10,8 +11,11 @@ const linkable = builtInProfiles().filter((profile) => profile.uarts.length > 0)
 test.each(linkable)(
   "the bundle for $id fits in 10,000 bytes, and 7,000 without hooks",
   async (profile) => {
-    expect((await bundleFor(profile, true)).length).toBeLessThanOrEqual(10_000);
-    expect((await bundleFor(profile, false)).length).toBeLessThanOrEqual(7000);
+    for (const kernel of kernelsFor(profile)) {
+      const size = async (hooks) => (await bundleFor(profile, hooks, undefined, kernel)).length;
+      expect(await size(true)).toBeLessThanOrEqual(10_000);
+      expect(await size(false)).toBeLessThanOrEqual(7000);
+    }
   },
 );
 

@@ -15,7 +15,7 @@ import { profileFor } from "../../hil/rig/profile.ts";
 import { runScenario } from "../../hil/scenarios/run.ts";
 import { Session } from "../../hil/session.ts";
 import { MAX_PAYLOAD } from "../../src/apps/program.ts";
-import { bareBoard, frameOf } from "../support/bare-board.ts";
+import { bareBoard, frameOf, KERNELS } from "../support/bare-board.ts";
 import { scratchFolder } from "../support/cli.ts";
 import { HAS_RP2040, NEEDS_RP2040 } from "../support/espruino.ts";
 
@@ -54,7 +54,7 @@ test("whatever an app's sizes, its pieces fit the FIFO and cover its payloads", 
   }
 });
 
-describe("a board with the widest app", () => {
+describe.each(KERNELS)("a board with the widest app (%s)", (kernel) => {
   const profile = profileFor("PICO_R1_3");
   const PAYLOADS = Array.from({ length: 16 }, (_, index) => 100 + index);
   const VIEW = 0x0506;
@@ -74,7 +74,7 @@ describe("a board with the widest app", () => {
 
   /** `give` puts a packet on port 0, and returns the numbers of the pieces that the board then asks for. */
   async function started() {
-    const board = bareBoard(await bundleFor(profile, true, await load("widest")));
+    const board = bareBoard(await bundleFor(profile, true, await load("widest"), kernel));
     board.wait(20 * profile.periodMs);
     const { R } = board.SN;
     R[Reg.Tag] = 1;

@@ -4,6 +4,7 @@ import { Frame } from "../../firmware/format/frame.ts";
 import { portRegister, Reg, registerCount } from "../../firmware/format/registers.ts";
 import { parseReply, wordsOf } from "../../hil/console/reply.ts";
 import { profileFor } from "../../hil/rig/profile.ts";
+import { ThumbFunction } from "../../hil/virtual/thumb/function.ts";
 
 export function frameOf({ counter = 0, hears = true, tag = 0x1234, view = 0, app = [] }) {
   const frame = Buffer.alloc(Frame.Bytes + 4 * app.length);
@@ -23,22 +24,37 @@ export function fieldsOf(frame) {
   };
 }
 
-/** Runs a bundle with nothing attached: the test plays the neighbours and turns the clock by hand. */
-export function bareBoard(bundle, { type = "PICO_R1_3", serial = "1" } = {}) {
+export const KERNELS = ["js", "native"];
+
+/**
+ * Runs a bundle with nothing attached: the test plays the neighbours and turns the clock by hand.
+ * Machine code runs on rp2040js's core, with every access checked. `thumb` has the options for that.
+ */
+export function bareBoard(bundle, { type = "PICO_R1_3", serial = "1", thumb = {} } = {}) {
   const { uarts } = profileFor(type);
   const timers = [];
   const listeners = [];
   const board = { now: 0, sent: uarts.map(() => []), printed: [], calls: [], led: false };
   const bytes = (data) =>
     typeof data === "string" ? Buffer.from(data, "latin1") : Buffer.from(data);
-  const addTimer = (repeats) => (run, ms) =>
-    timers.push({ run, ms, due: board.now + ms, repeats }) - 1;
+  const addTimer =
+    (repeats) =>
+    (run, ms, ...args) =>
+      timers.push({ run: () => run(...args), ms, due: board.now + ms, repeats }) - 1;
   const globals = {
     process: { env: { BOARD: type }, on: () => {} },
     E: {
       CRC32: (data) => crc32(bytes(data)),
       toUint8Array: (text) => Uint8Array.from(bytes(text)),
       hwRand: () => 0,
+      toString: (array) => array,
+      nativeCall(offset, _signature, memory) {
+        // The first is the unpacker, which takes a million cycles.
+        const strict = board.code !== undefined;
+        const code = new ThumbFunction(memory, offset, { strict, ...thumb });
+        board.code = code;
+        return (...words) => code.call(...words);
+      },
       setConsole: (...args) => board.calls.push(["setConsole", ...args]),
       enableWatchdog: (...args) => board.calls.push(["enableWatchdog", ...args]),
     },
@@ -53,7 +69,7 @@ export function bareBoard(bundle, { type = "PICO_R1_3", serial = "1" } = {}) {
     changeInterval: (id, ms) => Object.assign(timers[id], { ms, due: board.now + ms }),
     LED1: { write: (on) => Object.assign(board, { led: Boolean(on) }) },
     Uint8Array: class extends Uint8Array {
-      set(data, offset) {
+      set(data, offset = 0) {
         super.set(
           typeof data === "string" ? bytes(data).subarray(0, this.length - offset) : data,
           offset,
@@ -87,7 +103,7 @@ export function bareBoard(bundle, { type = "PICO_R1_3", serial = "1" } = {}) {
         const next = timers.reduce((a, b) => (b.due < a.due ? b : a));
         if (next.due > end) break;
         board.now = next.due;
-        next.due = next.repeats ? next.due + next.ms : Number.POSITIVE_INFINITY;
+        next.due = next.repeats ? next.due + Math.max(next.ms, 1) : Number.POSITIVE_INFINITY;
         next.run();
       }
       board.now = end;

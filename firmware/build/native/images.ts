@@ -2,7 +2,6 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Plugin } from "esbuild";
 import { InputError } from "../../../src/errors.ts";
 import { PACKAGE_ROOT } from "../../../src/package-root.ts";
 import type { Tables } from "../../../src/tables/format.ts";
@@ -11,7 +10,14 @@ import type { AppConstants } from "../../format/app.ts";
 import type { ImageConstants } from "../../format/exchange.ts";
 import { compile } from "./compile.ts";
 import { pack } from "./pack.ts";
-import { IMAGE_NAMES, type ImageName, NATIVE_FOLDER, sourceOf, tablesAfterCode } from "./source.ts";
+import {
+  IMAGE_NAMES,
+  type ImageName,
+  NATIVE_FOLDER,
+  type ScriptEdit,
+  sourceOf,
+  tablesAfterCode,
+} from "./source.ts";
 
 export const IMAGES_FILE: string = join(NATIVE_FOLDER, "images.json");
 
@@ -52,16 +58,16 @@ export interface ImageOptions {
   readonly hooks: boolean;
   readonly app: AppConstants;
   readonly tables: Tables;
-  /** With these, the code is compiled afresh. */
-  readonly plugins?: readonly Plugin[];
+  /** With this, the code is compiled afresh. */
+  readonly editNative?: ScriptEdit;
 }
 
 const wholeWords = (bytes: number): number => 4 * Math.ceil(bytes / 4);
 
 export async function imageConstants(options: ImageOptions): Promise<ImageConstants> {
-  const { hooks, app, tables, plugins } = options;
+  const { hooks, app, tables, editNative } = options;
   const name: ImageName = `${app.pieces ? "wide" : app.on ? "app" : "plain"}${hooks ? "-hooks" : ""}`;
-  const code = plugins ? await compile(await sourceOf(name, plugins)) : await shipped(name);
+  const code = editNative ? await compile(await sourceOf(name, editNative)) : await shipped(name);
   const after = tablesAfterCode(tables, app).map(([, table]) => new Uint8Array(table.buffer));
   const bytes = Buffer.concat([code, ...after]);
   const image = Buffer.concat([bytes], wholeWords(bytes.length));

@@ -1,7 +1,7 @@
 /** The C++ from which an image is compiled. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { build, type Plugin } from "esbuild";
+import { build } from "esbuild";
 import { PACKAGE_ROOT } from "../../../src/package-root.ts";
 import type { Tables } from "../../../src/tables/format.ts";
 import { generateTables } from "../../../src/tables/generate.ts";
@@ -70,21 +70,26 @@ function definesFor(image: ImageName): Record<string, string> {
 
 const header = (name: string): string => readFileSync(join(NATIVE_FOLDER, `${name}.hpp`), "utf8");
 
-export async function sourceOf(image: ImageName, plugins: readonly Plugin[] = []): Promise<string> {
-  if (image === "unpacker") return [...enumsOf({ Packing }), header("unpack")].join("\n");
+/** The runtime as one script, with only the branches that this image takes. */
+export async function scriptOf(image: ImageName): Promise<string> {
   const { outputFiles } = await build({
     entryPoints: [join(NATIVE_FOLDER, "entry.ts")],
     bundle: true,
     format: "esm",
-    // This drops the branches that this image never takes.
     minifySyntax: true,
     external: ["slopenet:*"],
     define: definesFor(image),
-    plugins: [...plugins],
     write: false,
     logLevel: "silent",
   });
-  const script = outputFiles[0].text.replace(/^(import|export) [^;]*;/gm, "");
+  return outputFiles[0].text.replace(/^(import|export) [^;]*;/gm, "");
+}
+
+export type ScriptEdit = (script: string) => string;
+
+export async function sourceOf(image: ImageName, edit: ScriptEdit = String): Promise<string> {
+  if (image === "unpacker") return [...enumsOf({ Packing }), header("unpack")].join("\n");
+  const script = edit(await scriptOf(image));
   const board = header("board");
   const constants = [
     ...tableMembers(),
