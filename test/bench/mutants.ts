@@ -1,10 +1,13 @@
 /** How many generated mutants of the firmware `diff` and the standard suite catch. See docs/mutants.md. */
 import { readFileSync, writeFileSync } from "node:fs";
-import { Command } from "commander";
+import { Command, Option } from "commander";
+import { COMPILER } from "../../firmware/build/native/compile.ts";
+import { KERNELS } from "../../hil/rig/kernels.ts";
 import { wholeNumber } from "../../src/cli/command.ts";
 import { shardOption } from "../../src/cli/shard-option.ts";
 import { runsOf, WHOLE } from "../../src/shard.ts";
-import { allMutants, KINDS, sample, unfit } from "../mutants/generate.ts";
+import { HAS_COMPILER } from "../mutants/compiled.ts";
+import { allMutants, KINDS, resultFor, sample } from "../mutants/generate.ts";
 import { Runner } from "../mutants/runner.ts";
 import { classOf, readSurvivors, SURVIVORS_FILE, staleEntries } from "../mutants/survivors.ts";
 
@@ -13,18 +16,29 @@ const [SEED, ...OTHER_SEEDS] = ["1", "2", "3", "4", "5"];
 
 const command = new Command("bench:mutants")
   .argument("[id...]", "run only these mutants")
+  .addOption(
+    new Option("--kernel <kernel>", "the build to break").choices(KERNELS).default("native"),
+  )
   .option("--size <n>", "mutants in the sample", wholeNumber(1), 330)
   .option("--seed <seed>", "chooses the sample", "1")
   .addOption(shardOption().default(WHOLE, "all"))
   .option("--listed", `run only those in ${SURVIVORS_FILE}`)
   .option("--out <file>", "write each mutant's result as JSON")
   .option("--again <file>", "run only those that were not caught in such a file")
-  .option("--limit <seconds>", "of wall-clock time for one mutant", wholeNumber(1), 60)
+  .option("--limit <seconds>", "of wall-clock time for one mutant", wholeNumber(1), 300)
   .parse();
 const options = command.opts();
 
-const { sound, mutants } = await allMutants();
-const listed = readSurvivors();
+const isNative = options.kernel === "native";
+if (isNative && !HAS_COMPILER)
+  command.error(`Native mutants need ${COMPILER}. Install it, or use --kernel js.`, {
+    exitCode: 3,
+  });
+if (!isNative && options.listed)
+  command.error(`${SURVIVORS_FILE} lists only the native kernel's survivors.`, { exitCode: 2 });
+
+const { sound, mutants } = await allMutants(options.kernel);
+const listed = isNative ? readSurvivors() : new Map();
 
 function chosen() {
   const named = (id) => mutants.filter((mutant) => mutant.id === id);
@@ -67,14 +81,12 @@ try {
       throw new Error(`Sound firmware does not pass with seed ${seed}: ${describe(result)}`);
   }
   for (const run of runsOf(queue.length, options.shard)) {
-    const { build, ...mutant } = queue[run - 1];
-    const code = await build();
-    const result = {
-      ...mutant,
-      ...((await unfit(code, sound)) ?? (await runner.trial(code, SEED))),
-    };
+    const mutant = queue[run - 1];
+    const { id, part, kind, text } = mutant;
+    const found = await resultFor(mutant, sound, (code) => runner.trial(code, SEED));
+    const result = { id, part, kind, text, ...found };
     results.push(result);
-    console.log([classOf(result, listed), mutant.id, mutant.text, describe(result)].join("  "));
+    console.log([classOf(result, listed), id, text, describe(result)].join("  "));
     if (options.out) writeFileSync(options.out, JSON.stringify(results, null, 1));
   }
 } finally {
@@ -89,6 +101,13 @@ const classes = count(
 );
 console.table(count(caught, ({ command }) => command));
 console.table(count(caught, ({ by }) => by));
+console.table(
+  count(
+    results,
+    (result) => classOf(result, listed),
+    ({ part }) => part,
+  ),
+);
 console.table(classes, [...Object.keys(KINDS), "all"]);
 const stale = staleEntries(listed, mutants, results);
 for (const line of stale) console.log(`Stale in ${SURVIVORS_FILE}: ${line}`);
@@ -98,7 +117,7 @@ const harmless = ["equivalent", "identical", "unbuilt"].reduce(
 );
 const seconds = ((performance.now() - started) / 1000).toFixed(0);
 console.log(
-  `Caught ${caught.length} of the ${results.length - harmless} that build and are not equivalent. ` +
-    `${results.length} of ${mutants.length} mutants, backend virtual, ${seconds} s`,
+  `Caught ${caught.length} of the ${results.length - harmless} that build and are not listed as equivalent. ` +
+    `${results.length} of ${mutants.length} mutants, kernel ${options.kernel}, backend virtual, ${seconds} s`,
 );
-if (stale.length > 0 || classes.unlisted || classes.error) process.exitCode = 1;
+if (stale.length > 0 || (isNative && classes.unlisted) || classes.error) process.exitCode = 1;

@@ -1,36 +1,67 @@
 import { parse } from "acorn";
-import { expect, onTestFinished, test } from "vitest";
-import { allMutants, KINDS, sample, unfit } from "./generate.ts";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { buildEdited, HAS_COMPILER } from "./compiled.ts";
+import { allMutants, KINDS, optionsFor, resultFor, sample } from "./generate.ts";
 import { Runner } from "./runner.ts";
 import { applied, sitesIn } from "./sites.ts";
 import { classOf, readSurvivors, staleEntries } from "./survivors.ts";
-import { trial } from "./trial.ts";
+import { CHECKS, trial } from "./trial.ts";
 
-const { sound, mutants } = await allMutants();
-const listed = readSurvivors();
+const builds = { native: await allMutants("native"), js: await allMutants("js") };
+const { sound, mutants } = builds.native;
 
-test("sound firmware passes every check", async () => {
-  expect(await trial(sound, "1")).toEqual({ outcome: "survived" });
+const inCode = (file, name, shape) => (mutant) =>
+  mutant.file === file && mutant.name === name && mutant.shape === shape;
+
+/** Each is found by the code that it replaces, and is too grave for its catch to depend on timing. */
+const GRAVE = {
+  "a coin that is shifted the wrong way": inCode("kernel.ts", "<< to >>", "8<<_"),
+  "a wrong CRC residue": inCode("receiver.ts", "558161692 to 558161693", "558161692"),
+  "a step that is not stored": inCode("node.ts", "dropped", "_[22]=_"),
+  "a wrong state in a table": ({ id }) => id === "bitNumbers.2.1",
+};
+const GRAVE_IN_GLUE = {
+  "bytes that are not handed over": inCode("glue.ts", "dropped", "_.set(_)"),
+};
+
+describe.for([
+  ["native", { ...GRAVE, ...GRAVE_IN_GLUE }],
+  ["js", GRAVE],
+])("with the %s kernel", ([kernel, grave]) => {
+  const { sound, mutants } = builds[kernel];
+  const firstCheck = (code) => trial(code, "1", CHECKS.slice(0, 1));
+  const found = Object.entries(grave).map(([what, isIt]) => [what, mutants.filter(isIt)]);
+
+  test("sound firmware passes the first check", async () => {
+    expect(await firstCheck(sound)).toEqual({ outcome: "survived" });
+  });
+
+  test.for(found)("it catches %s", async ([, [mutant, another]], { skip }) => {
+    skip(!mutant || another !== undefined, "that code has been rewritten");
+    skip(mutant.part === "compiled" && !HAS_COMPILER, "needs the compiler");
+    expect(await resultFor(mutant, sound, firstCheck)).toMatchObject({ outcome: "caught" });
+  });
+
+  test("most of those mutants still exist. If not, choose others", () => {
+    const left = found.filter(([, matches]) => matches.length === 1);
+    expect(left.length).toBeGreaterThan(found.length / 2);
+  });
 });
 
-/** Only a rare loss of a wire shows this one, so any change in timing may let it through. */
-const CAUGHT_BY_CHANCE = "b91035e8";
-
-// The first few of the benchmark's own sample. The listed ones cost the most, and the benchmark runs them.
-test.for(sample(mutants, "1", 12).filter(({ id }) => !listed.has(id) && id !== CAUGHT_BY_CHANCE))(
-  "no green verdict for $text",
-  async ({ build }) => {
-    const code = await build();
-    const { outcome } = (await unfit(code, sound)) ?? (await trial(code, "1"));
-    expect(["caught", "inconclusive", "silent", "identical", "unbuilt"]).toContain(outcome);
-  },
-);
+test("only what is translated has compiled mutants, and the bundle has the rest", () => {
+  const filesOf = (wanted) => mutants.filter(({ part }) => part === wanted).map(({ file }) => file);
+  expect(filesOf("compiled")).toEqual(expect.arrayContaining(["kernel.ts", "entry.ts", "rows.ts"]));
+  expect(filesOf("compiled")).not.toContain("board.ts");
+  expect(filesOf("bundle")).toEqual(expect.arrayContaining(["glue.ts", "board.ts"]));
+  expect(filesOf("bundle")).not.toContain("kernel.ts");
+});
 
 const variants = (code) => sitesIn(code).map((site) => applied(code, site));
 
 test("operators, constants and statements are changed one at a time, and precedence is kept", () => {
   const valuesOf = (code) => variants(code).map((text) => new Function(`${text};return x`)());
   expect(valuesOf("var x=9-6/3")).toEqual([8, 6, 11, 9 - 7 / 3, 9 - 5 / 3, -9, 7.5, 6]);
+  expect(valuesOf("var y=6,x=y /* a / b */ / y")).toContain(36);
   const dropped = sitesIn("a(),b&&c();x=(d(),e())").filter(({ kind }) => kind === "statement");
   expect(dropped.map(({ from, to }) => "a(),b&&c();x=(d(),e())".slice(from, to)).sort()).toEqual([
     "a()",
@@ -54,15 +85,45 @@ test("a sample has every kind, follows its seed, and holds the smaller samples",
   const chosen = sample(mutants, "1", 330);
   expect(chosen).toHaveLength(330);
   expect([...new Set(chosen.map(({ kind }) => kind))]).toEqual(Object.keys(KINDS));
-  expect(ids("1", 330)).toEqual(expect.arrayContaining(ids("1", 12)));
+  expect(ids("1", 330).slice(0, 12)).toEqual(ids("1", 12));
   expect(ids("2", 12)).not.toEqual(ids("1", 12));
-  for (const { kind, build } of chosen)
-    if (kind !== "table") parse(await build(), { ecmaVersion: "latest" });
+  for (const { part, build } of chosen)
+    if (part === "bundle") parse(await build(), { ecmaVersion: "latest" });
 });
 
+const resultOfBuild = (build) => resultFor({ build }, sound, () => ({ outcome: "run" }));
+
 test("a mutant that changes nothing, or that the build refuses, is not run", async () => {
-  expect(await unfit(`${sound};void 0`, sound)).toEqual({ outcome: "identical" });
-  expect(await unfit(`${sound};new Map()`, sound)).toMatchObject({ outcome: "unbuilt" });
+  const ending = (text) => resultOfBuild(async () => `${sound};${text}`);
+  expect(await ending("0")).toEqual({ outcome: "identical" });
+  expect(await ending("new Map()")).toMatchObject({ outcome: "unbuilt" });
+  await expect(resultOfBuild(() => Promise.reject(new Error("no disk")))).rejects.toThrow(
+    "no disk",
+  );
+});
+
+test.skipIf(!HAS_COMPILER)(
+  "nor is one that compiles to the same bytes, or not at all",
+  async () => {
+    const startingWith = (text) =>
+      resultOfBuild(() =>
+        buildEdited(optionsFor("native"), (script) =>
+          script.replace(/function enter\(.*\{/, `$&${text};`),
+        ),
+      );
+    expect(await startingWith("0")).toEqual({ outcome: "identical" });
+    expect(await startingWith("missing()")).toEqual({
+      outcome: "unbuilt",
+      detail: expect.stringContaining("missing"),
+    });
+  },
+);
+
+test("every listed survivor has a verdict and a reason", () => {
+  for (const { verdict, reason } of readSurvivors().values()) {
+    expect(["equivalent", "uncaught"]).toContain(verdict);
+    expect(reason).toMatch(/\w.*\.$/);
+  }
 });
 
 test("the list excuses only survivors, and its stale entries are reported", () => {

@@ -19,7 +19,7 @@ const OPERATORS = {
 const CONTEXT = 5;
 
 /** `at` is the token that changes, and `from` to `to` the text that `text` replaces. */
-function* changesTo(node, program, code) {
+function* changesTo(node, program, code, tokens) {
   const source = ({ start, end }) => code.slice(start, end);
   const change = (kind, name, text, at = node.start) => ({
     kind,
@@ -51,7 +51,9 @@ function* changesTo(node, program, code) {
     // The brackets keep the tree's shape, whatever the new operator's precedence.
     const left =
       node.type === "AssignmentExpression" ? source(node.left) : `(${source(node.left)})`;
-    const at = code.indexOf(node.operator, node.left.end);
+    const at = tokens.find(
+      ({ start, text }) => start >= node.left.end && text === node.operator,
+    ).start;
     yield change("operator", swap, ` (${left}${swapped}(${source(node.right)}))`, at);
   } else if (node.type === "Literal" && typeof node.value === "number") {
     const { value } = node;
@@ -59,7 +61,8 @@ function* changesTo(node, program, code) {
     for (const other of others)
       yield change("constant", `${value} to ${other}`, other < 0 ? `(${other})` : ` ${other}`);
   }
-  if (isStatement(node, program)) yield change("statement", "dropped", " void 0");
+  // A plain 0 is C++ too.
+  if (isStatement(node, program)) yield change("statement", "dropped", " 0");
   if (node.type === "ReturnStatement" && !node.argument) yield change("statement", "dropped", ";");
 }
 
@@ -96,6 +99,7 @@ function anonymousTokens(code) {
 /**
  * A change's `id` is a hash of what it does and of the tokens round it, so it outlives renaming, moving
  * and whatever else leaves the built code near it alone. Changes that hash alike are numbered in order.
+ * Its `shape` is the code that it replaces, with `_` for each name.
  */
 export function sitesIn(code) {
   const program = new Program(code);
@@ -103,7 +107,7 @@ export function sitesIn(code) {
   const indexAt = new Map(tokens.map(({ start }, index) => [start, index]));
   const seen = new Map();
   return program.nodes
-    .flatMap((node) => [...changesTo(node, program, code)])
+    .flatMap((node) => [...changesTo(node, program, code, tokens)])
     .sort((a, b) => a.at - b.at)
     .map((site) => {
       const index = indexAt.get(site.at);
@@ -113,7 +117,9 @@ export function sitesIn(code) {
         .digest("hex")
         .slice(0, 8);
       seen.set(hash, (seen.get(hash) ?? 0) + 1);
-      return { ...site, id: seen.get(hash) > 1 ? `${hash}-${seen.get(hash)}` : hash };
+      const replaced = tokens.filter(({ start }) => start >= site.from && start < site.to);
+      const shape = replaced.map(({ text }) => text).join("");
+      return { ...site, shape, id: seen.get(hash) > 1 ? `${hash}-${seen.get(hash)}` : hash };
     });
 }
 

@@ -1,4 +1,4 @@
-/** The committed list of mutants that the harness does not catch, each with the reason. */
+/** The committed list of the native kernel's mutants that the harness does not catch, each with the reason. */
 import { readFileSync } from "node:fs";
 import { parse } from "yaml";
 

@@ -62,9 +62,9 @@ async function runCheck({ rig, run }, firmware, seed) {
  * Stops at the first check that catches the firmware. One that ends with no verdict on it is no catch,
  * so the rest still run.
  */
-export async function trial(firmware, seed) {
+export async function trial(firmware, seed, checks = CHECKS) {
   let doubt;
-  for (const check of CHECKS) {
+  for (const check of checks) {
     const result = await runCheck(check, firmware, seed);
     if (result?.outcome === "caught") return { ...result, command: check.command };
     if (result) doubt ??= { ...result, command: check.command };
