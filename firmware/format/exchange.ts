@@ -19,7 +19,7 @@ export enum Action {
   Stir,
   Led,
   Timer,
-  /** Each port has two: to write its outbox, and to damage it first. */
+  /** Each port has two: to write a frame, and to write a damaged one, which may be delayed. */
   Ports,
   Count = Ports + 2 * Entry.Tick,
 }
@@ -27,8 +27,8 @@ export enum Action {
 export enum Box {
   /** What JavaScript gathers before it hands over, and one of Espruino's events more. */
   InBytes = 32 + 64,
-  /** A piece and two short packets. */
-  OutBytes = 64,
+  /** A damaged frame at its longest, or a piece and three short packets. */
+  OutBytes = 80,
 }
 
 /** The words just before the machine code. They are no registers: each is a constant, or lasts one call. */

@@ -54,6 +54,8 @@ export enum Pace {
  */
 export enum Rest {
   LeastPeriodMs = 50,
+  /** A port that is silent for longer than this has lost a frame. */
+  MostSilentTicks = 6,
 }
 
 export enum Limit {

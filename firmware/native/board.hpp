@@ -40,14 +40,14 @@ struct Board {
   }
 
   // Only wide frames send more than one thing on a port in one call.
-  SHARED int post(int port, const Byte *bytes, int count, int isDamaged) {
+  SHARED int post(int port, const Byte *bytes, int count, int isLate) {
     int action = Action::Ports + 2 * port;
     Byte &length = bytesOf(Exchange::Lengths)[port];
     int held = WIDE && actions >> action & 3 ? length : 0;
     if (WIDE && held + count > Box::OutBytes) return 0;
     copyBytes(bytesOf(Exchange::Outboxes) + port * Box::OutBytes + held, bytes, count);
-    if (WIDE) length = held + count;
-    return want(action + isDamaged);
+    length = held + count;
+    return want(action + isLate);
   }
 
   struct Uart {
@@ -83,7 +83,7 @@ struct Board {
   INLINE Numbers Math() { return {}; }
   INLINE int crc32(Bytes bytes) { return crcOf(bytes.items, bytes.length); }
   INLINE int changeInterval(int, int ms) { return X[Exchange::TimerMs] = ms, want(Action::Timer); }
-  INLINE int sendDamaged(int port, Bytes bytes, int, int) { return post(port, bytes.items, bytes.length, 1); }
+  INLINE int writeLate(int port, Bytes bytes) { return post(port, bytes.items, bytes.length, 1); }
 
   INLINE Bytes inboxText(int count) { return {bytesOf(Exchange::Inbox), count}; }
   INLINE Words inboxWords() { return {X + Exchange::Inbox, Box::InBytes / 4}; }

@@ -7,7 +7,7 @@ import { Reg } from "../format/registers.ts";
 import { appStep, ownsLed } from "../runtime/app/waves.ts";
 import { led, period, ports, replaceInterval, uarts } from "../runtime/board.ts";
 import { control } from "../runtime/control.ts";
-import { damage, sendDamaged } from "../runtime/damage.ts";
+import { writeLate } from "../runtime/damage.ts";
 import { bytesAt, exchangeWord, R, salt, wordsAt } from "../runtime/memory.ts";
 
 const X = wordsAt(exchangeWord, Exchange.Words);
@@ -64,14 +64,7 @@ uarts.forEach((uart, port) => {
   };
   actions.push(
     () => uart.write(APP.pieces ? outbox() : frame),
-    (HOOKS &&
-      (() =>
-        sendDamaged(
-          port,
-          APP.pieces ? outbox() : frame,
-          damage[port],
-          damage[ports + port],
-        ))) as () => void,
+    (HOOKS && (() => writeLate(port, outbox()))) as () => void,
   );
   uart.on("data", (chunk) => (gathered += chunk)[lastWanted] && handOver());
 });

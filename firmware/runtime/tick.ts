@@ -8,7 +8,7 @@ import { damage } from "./damage.ts";
 import { R, random } from "./memory.ts";
 import { listen } from "./node.ts";
 import { heard } from "./rows.ts";
-import { ready, restPeriod, rewire, send } from "./turns.ts";
+import { ready, restPeriod, rewire, send, showLife } from "./turns.ts";
 
 export function tick(): void {
   var heardPorts = 0;
@@ -51,6 +51,9 @@ export function tick(): void {
   if (R[Reg.Listen]) listen(heardPorts);
   else {
     const hasDeadPort = R[Reg.Live] + 1 < 1 << ports;
+    const isSitting =
+      NATIVE && HOOKS && restPeriod > period && R[Reg.Slow] && !(R[Reg.Waiting] & R[Reg.Live]);
+    if (isSitting && !(R[Reg.Ticks] & 1)) showLife();
     // A long rest leaves fewer timeouts in the dead time, so turns that are overdue go out each tick too.
     if (NATIVE && restPeriod > period && R[Reg.Stalls] > 1) send(R[Reg.Waiting] | ~R[Reg.Live]);
     else if (hasDeadPort) send(~R[Reg.Live]);

@@ -34,20 +34,30 @@ export function send(portMask: number): void {
       if (APP.on) writeAppView(outgoing, port);
       outgoing[Frame.BodyWords + APP.viewWords] = crc32(body);
       if (APP.pieces) sendSummary(port);
-      else if (HOOKS && damage[port] | damage[ports + port]) {
-        sendDamaged(port, frame, damage[port], damage[ports + port]);
-      } else uarts[port].write(frame);
+      else if (HOOKS && damage[port] | damage[ports + port]) sendDamaged(port, frame);
+      else uarts[port].write(frame);
     }
   }
 }
 
 export const restPeriod: number = NATIVE && !APP.on ? Math.max(period, Rest.LeastPeriodMs) : 0;
 
+/** Repeats the last frame on every port, and keeps the turns. A board that the host has slowed would otherwise seem dead. */
+export function showLife(): void {
+  // `send` answers the counter that came last, so meanwhile each is put back by one exchange.
+  for (var port = 0; port < ports; port++) theirs[port] += Frame.Turns - 2;
+  send(R[Reg.Live]);
+  for (port = 0; port < ports; port++) theirs[port] -= Frame.Turns - 2;
+  R[Reg.Waiting] &= ~R[Reg.Live];
+}
+
 /** Hands over every turn, and sets the timer to a random 1 to 2 T, or longer while it is stretched. */
 export function pass(): void {
   if (NATIVE && APP.on && isLeavingForApp()) return;
   send(R[Reg.Live]);
-  const least = NATIVE && !APP.on && !R[Reg.Stalls] ? restPeriod : period;
+  const isAtRest =
+    NATIVE && !APP.on && !(R[Reg.Stalls] | R[Reg.Hurry] | (R[Reg.Slack] >> Slack.StretchShift));
+  const least = isAtRest ? restPeriod : period;
   const ms =
     (least + ((least * random()) >> 16)) *
     (1 + ((R[Reg.Slack] >> Slack.StretchShift) & Slack.StretchMask));
@@ -108,10 +118,14 @@ export function accept(port: number, word: number): unknown {
     (R[word + 1] & StateByte.Mask) < StateByte.Count &&
     !(HOOKS && R[Reg.Mode] & Mode.Frozen)
   ) {
+    // News would otherwise wait out a long rest at every hop, and lost frames be repeated too late.
+    const endsRest =
+      NATIVE &&
+      restPeriod > period &&
+      ((views[port] ^ R[word + 1]) & Word.Height ||
+        heard[port] <= Frame.DeadTicks - Rest.MostSilentTicks);
+    if (endsRest) R[Reg.Hurry] = Hurry.SlowTicks;
     heard[port] = Frame.DeadTicks + 1;
-    // News would otherwise wait out a long rest at every hop.
-    if (NATIVE && restPeriod > period && (views[port] ^ R[word + 1]) & Word.Height)
-      R[Reg.Hurry] = Hurry.SlowTicks;
     views[port] = R[word + 1];
     if (APP.on) readAppView(word, port);
     // A port is live only if it is heard both ways, or a one-way wire would leave an end waiting for ever.

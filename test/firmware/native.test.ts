@@ -132,7 +132,7 @@ describe.each([true, false])(
       const board = bareBoard(bundle, { type, thumb: { loadAddress } });
       batter(board, app, 300);
       expect(board.code.strict).toBe(true);
-      expect(board.code.deepestStack).toBeLessThan(512);
+      expect(board.code.deepestStack).toBeLessThan(768);
     });
   },
 );

@@ -96,7 +96,7 @@ export async function sourceOf(image: ImageName, edit: ScriptEdit = String): Pro
     ...APP_SIZES.map((name, index) => `INLINE int app_${name}() { return sizes()[${index}]; }`),
   ].join("\n");
   const afterOwn = board.slice(board.indexOf("// The runtime's names"));
-  const provided = new Set(`${afterOwn}${constants}`.match(/\w+(?=\(.*\) \{)/g));
+  const provided = new Set(`${afterOwn}${constants}`.match(/(?<=INLINE \w+ )\w+/g));
   return [
     `constexpr bool WIDE = ${image.startsWith("wide")};`,
     ...enumsOf({ Action, Box, Exchange }),

@@ -75,8 +75,7 @@ export function translate(code: string, entry: string, provided: ReadonlySet<str
     if (declaration) reached.add(node.name);
     const parent = program.parent(node);
     if (parent?.type === "CallExpression" && parent.callee === node) return undefined;
-    const isConstant =
-      declaration?.type === "VariableDeclarator" && declaration.init && !scratchLength(declaration);
+    const isConstant = declaration?.type === "VariableDeclarator" && declaration.init;
     return isConstant || provided.has(node.name) ? `${node.name}()` : undefined;
   };
 
@@ -110,8 +109,10 @@ export function translate(code: string, entry: string, provided: ReadonlySet<str
     const node = declared.get(name) as Declaration;
     if (node.type === "FunctionDeclaration") functions.push(rewriter.text(node));
     else if (!node.init) variables.unshift(`${objects.has(name) ? "Words" : "int"} ${name};`);
-    else if (scratchLength(node)) variables.push(`Byte ${name}[${scratchLength(node)}];`);
-    else {
+    else if (scratchLength(node)) {
+      variables.push(`Byte ${name}_[${scratchLength(node)}];`);
+      constants[node.start] = `INLINE Bytes ${name}() { return {${name}_, sizeof ${name}_}; }`;
+    } else {
       const type = objects.has(name) || node.init.type === "CallExpression" ? "auto" : "int";
       constants[node.start] = `INLINE ${type} ${name}() { return ${rewriter.text(node.init)}; }`;
     }

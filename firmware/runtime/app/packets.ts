@@ -10,8 +10,7 @@ import { writeAppView } from "./waves.ts";
 function sendPacket(port: number, word: number, words: number, carried: number): void {
   var packet = bytesAt(word, 4 * words);
   R[word + words - 1] = crc32(packet.subarray(0, 4 * words - 4)) ^ carried;
-  if (HOOKS && damage[port] | damage[ports + port])
-    sendDamaged(port, packet, damage[port], damage[ports + port]);
+  if (HOOKS && damage[port] | damage[ports + port]) sendDamaged(port, packet);
   else uarts[port].write(packet);
 }
 
