@@ -61,7 +61,12 @@ export class Session extends Watcher {
     }
     for (let retries = bench.flashRetries ?? 0; ; retries--) {
       const onStart = (): void => this.disturbed();
-      const results = await flashAll(described, consoles, { ...options, signal, onStart });
+      const results = await flashAll(described, consoles, {
+        ...options,
+        signal,
+        onStart,
+        site: this.site,
+      });
       const failed = consoles.filter(({ index }) => !results[index].ok);
       if (failed.length === 0 || retries === 0) return results;
       for (const console of failed) await cyclePower(bench, console);

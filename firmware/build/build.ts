@@ -21,6 +21,8 @@ export interface BuildOptions {
   readonly defaults: Settings;
   /** Whether to build in the fault and trace hooks. */
   readonly hooks: boolean;
+  /** Whether the board can be reached over its links. Yes unless false. */
+  readonly relay?: boolean;
   readonly app?: BuiltApp;
   /** The default is "js". */
   readonly kernel?: Kernel;
@@ -60,9 +62,9 @@ function generatedModules(modules: Record<string, string>): Plugin {
         namespace: "generated",
         sideEffects: false,
       }));
-      // Loading these allocates, so esbuild would keep them in a build that has no app.
+      // Loading these allocates, so esbuild would keep them in a build that has no app or no relay.
       build.onResolve(
-        { filter: /\/(assembly|calls|packets|waves)\.ts$/ },
+        { filter: /\/(assembly|calls|packets|waves|relay\/\w+)\.ts$/ },
         ({ path, resolveDir }) => ({
           path: join(resolveDir, path),
           sideEffects: false,
@@ -93,6 +95,7 @@ function recipe(file: string, options: BuildOptions, image?: ImageConstants): Bu
     entry: join(PACKAGE_ROOT, "firmware", file),
     define: {
       HOOKS: String(options.hooks),
+      RELAY: String(options.relay ?? true),
       NATIVE: String(image !== undefined),
       ...members("APP", appConstants(options.app?.shape)),
       ...members("IMAGE", image ?? {}),
@@ -102,12 +105,12 @@ function recipe(file: string, options: BuildOptions, image?: ImageConstants): Bu
 }
 
 async function nativeRecipe(options: BuildOptions): Promise<BundleOptions> {
-  const { hooks, tables = generateTables(), editNative } = options;
+  const { hooks, relay = true, tables = generateTables(), editNative } = options;
   const app = appConstants(options.app?.shape);
   return recipe(
     "native/main.ts",
     options,
-    await imageConstants({ hooks, app, tables, editNative }),
+    await imageConstants({ hooks, relay, app, tables, editNative }),
   );
 }
 
@@ -118,6 +121,7 @@ async function verify(): Promise<void> {
   const { entry, ...rest } = recipe("runtime/rules-alone.ts", {
     defaults: PRETEND_BOARD,
     hooks: false,
+    relay: false,
   });
   const options = { ...ESPRUINO_DIALECT, ...rest, entryPoints: [entry] };
   const { outputFiles } = await build({ ...options, write: false, logLevel: "silent" });

@@ -16,6 +16,7 @@ export enum Entry {
 export enum Action {
   /** It enters the machine code again, so it must be the last. */
   App,
+  Packet,
   Stir,
   Led,
   Timer,
@@ -25,8 +26,10 @@ export enum Action {
 }
 
 export enum Box {
-  /** What JavaScript gathers before it hands over, and one of Espruino's events more. */
-  InBytes = 32 + 64,
+  /** So no call completes more than one of the relay's packets. */
+  InBytes = 32,
+  /** The inbox also takes the kernel's views. */
+  InWords = 16,
   /** A damaged frame at its longest, or a piece and three short packets. */
   OutBytes = 80,
 }
@@ -49,12 +52,16 @@ export enum Exchange {
   Led,
   Node,
   Coin,
+  /** The ports by which a packet came and is to leave, and its eight words. */
+  From,
+  To,
+  Packet,
   /** Bytes, each an Action. */
-  Actions,
+  Actions = Packet + 8,
   /** Bytes: how much each port's outbox holds. */
-  Lengths = Actions + Action.Count / 4,
+  Lengths = Actions + ((Action.Count + 3) >> 2),
   Inbox = Lengths + Entry.Tick / 4,
-  Outboxes = Inbox + Box.InBytes / 4,
+  Outboxes = Inbox + Box.InWords,
   Words = Outboxes + (Entry.Tick * Box.OutBytes) / 4,
 }
 

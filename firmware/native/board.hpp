@@ -71,6 +71,7 @@ struct Board {
   INLINE Words R() { return {registers, X[Exchange::Registers]}; }
   INLINE Words wordsAt(int word, int count) { return {registers + word, count, 4 * word}; }
   INLINE Bytes bytesAt(int word, int count) { return {(Byte *)(registers + word), count, 4 * word}; }
+  INLINE int exchangeWord() { return X[Exchange::Offset]; }
   INLINE int ports() { return portCount; }
   INLINE int period() { return X[Exchange::Period]; }
   INLINE int salt() { return X[Exchange::Salt]; }
@@ -86,10 +87,13 @@ struct Board {
   INLINE int writeLate(int port, Bytes bytes) { return post(port, bytes.items, bytes.length, 1); }
 
   INLINE Bytes inboxText(int count) { return {bytesOf(Exchange::Inbox), count}; }
-  INLINE Words inboxWords() { return {X + Exchange::Inbox, Box::InBytes / 4}; }
+  INLINE Words inboxWords() { return {X + Exchange::Inbox, Box::InWords}; }
   INLINE int wantBytes(int count) { return X[Exchange::LastWanted] = count - 1; }
   INLINE int leaveForApp(int node, int coin) {
     return X[Exchange::Node] = node, X[Exchange::Coin] = coin, want(Action::App);
+  }
+  INLINE int leavePacket(int from, int to) {
+    return X[Exchange::From] = from, X[Exchange::To] = to, want(Action::Packet);
   }
   INLINE int isLeavingForApp() { return actions >> Action::App & 1; }
   INLINE int nodeLeft() { return X[Exchange::Node]; }

@@ -2,6 +2,7 @@
 import { Box, Entry } from "../format/exchange.ts";
 import { Packet } from "../format/packets.ts";
 import { Size } from "../format/registers.ts";
+import { Relay } from "../format/relay.ts";
 import { activate } from "../runtime/kernel.ts";
 import { bytesAt, R } from "../runtime/memory.ts";
 import { commit, noteFault } from "../runtime/node.ts";
@@ -25,10 +26,13 @@ enum Kernel {
 function takeBytes(port: number, count: number): void {
   var word = frameWord + (Size.FrameWords + APP.viewWords) + port * APP.bufferWords;
   receive(port, bytesAt(word, 4 * APP.bufferWords), inboxText(Math.min(count, Box.InBytes)));
-  const isInPiece = APP.pieces && fills[port] >= APP.leastBytes && R[word] === Packet.Piece;
-  wantBytes(
-    (isInPiece ? 4 * (Packet.WrapperWords + APP.pieceWords) : APP.leastBytes) - fills[port],
-  );
+  // The receiver stops with this much in hand only for something longer.
+  const isPartWay = (RELAY || APP.pieces) && fills[port] >= APP.leastBytes;
+  const longer =
+    APP.pieces && R[word] === Packet.Piece
+      ? 4 * (Packet.WrapperWords + APP.pieceWords)
+      : Relay.Bytes;
+  wantBytes((isPartWay ? longer : APP.leastBytes) - fills[port]);
 }
 
 /** Gives the kernel's result, or else the number of actions that are due. */

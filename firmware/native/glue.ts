@@ -9,6 +9,7 @@ import { led, period, ports, replaceInterval, uarts } from "../runtime/board.ts"
 import { control } from "../runtime/control.ts";
 import { writeLate } from "../runtime/damage.ts";
 import { bytesAt, exchangeWord, R, salt, wordsAt } from "../runtime/memory.ts";
+import { post } from "../runtime/relay/post.ts";
 
 const X = wordsAt(exchangeWord, Exchange.Words);
 const inbox = bytesAt(exchangeWord + Exchange.Inbox, Box.InBytes);
@@ -39,6 +40,7 @@ const actions = [
       appStep(X[Exchange.Node], R[Reg.Live]);
       run(Entry.AppDone, 0);
     }),
+  RELAY && ((): void => post(X[Exchange.From], X[Exchange.To])),
   (): unknown => (R[Reg.Random] ^= E.hwRand()),
   (): unknown => led && led.write(X[Exchange.Led]),
   (): unknown =>
@@ -55,7 +57,6 @@ uarts.forEach((uart, port) => {
   const outbox = (): Uint8Array =>
     bytesAt(word, bytesAt(exchangeWord + Exchange.Lengths, ports)[port]);
   const handOver = (): void => {
-    // Older releases of Espruino join all the chunks that have queued up.
     do {
       inbox.set(gathered);
       run(port, gathered.length);

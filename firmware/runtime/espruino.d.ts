@@ -3,6 +3,9 @@
 /** Whether the fault and trace hooks are built in. */
 declare const HOOKS: boolean;
 
+/** Whether the board relays and answers packets. See docs/one-cable.md. */
+declare const RELAY: boolean;
+
 /** Whether the link and the kernel run as machine code. See docs/native.md. */
 declare const NATIVE: boolean;
 declare const IMAGE: import("../format/exchange.ts").ImageConstants;
@@ -28,7 +31,7 @@ type EspruinoBytes = Uint8Array & { set(bytes: string, offset?: number): void };
 declare const E: {
   CRC32(data: string | Uint8Array): number;
   hwRand(): number;
-  toString(bytes: Uint8Array): string;
+  toString(bytes: Uint8Array | string): string;
   nativeCall(offset: number, signature: string, code: string): (...words: number[]) => number;
   setConsole(device: string, options: { force: boolean }): void;
   enableWatchdog(seconds: number): void;
@@ -39,6 +42,7 @@ declare function changeInterval(timer: NodeJS.Timeout, ms: number): void;
 declare function print(text: string): void;
 declare function btoa(bytes: Uint8Array | string): string;
 
-// Only machine code has these two. It cannot call the app, so it returns, and is entered again to commit.
+// Only machine code has these. It cannot call JavaScript, so it leaves word and returns.
+declare function leavePacket(from: number, to: number): void;
 declare function leaveForApp(node: number, coin: number): void;
 declare function isLeavingForApp(): boolean;

@@ -6,6 +6,7 @@ import { startApp } from "./app/waves.ts";
 import { globals } from "./board.ts";
 import { control } from "./control.ts";
 import { R, random } from "./memory.ts";
+import { startRelay } from "./relay/start.ts";
 
 // A crash until it has listened. Boards that boot together listen for different times, so that the
 // first to stop starts a network and the others join it.
@@ -16,5 +17,6 @@ if (HOOKS) R[Reg.Mode] = Mode.Record;
 
 // Fed by Espruino's idle loop: a watchdog that we fed would reboot the board during the next upload.
 E.enableWatchdog(Limit.WatchdogSeconds);
+if (RELAY) startRelay();
 globals.SN = control;
 if (APP.on) startApp();

@@ -47,7 +47,7 @@ function retyped(rig: Rig, profile: BoardProfile): Rig {
       `Board "${boards[stranded.board].name}" needs ${stranded.port + 1} free UARTs, and ${profile.id} has ${profile.uarts.length}.`,
     );
   }
-  return { ...rig, boards: boards.map(({ name }) => ({ name, profile })) };
+  return { ...rig, boards: boards.map(({ serial, ...board }) => ({ ...board, profile })) };
 }
 
 /** The boards and wires of a RIG argument, for a backend that starts its own. */

@@ -15,6 +15,7 @@ const LINES_KEPT = 20;
 const INTERRUPT_MS = 500;
 /** A locked console's prompt, and what it says to the line that is typed there. */
 const REFUSAL = /password>\nInvalid password$/;
+const PACKET = /\^([0-7][\w+/]{43}=)[\r\0]*$/;
 const LOCKED =
   "its console is locked by E.setPassword. Enter the password in a terminal, run E.setPassword() there to remove it, and try again.";
 
@@ -33,6 +34,8 @@ export class BoardConsole {
   /** The latest lines that were not replies, for error messages. */
   readonly recentText: string[] = [];
   onText: ((line: string) => void) | undefined;
+  /** Hears each line by which the board passes on a packet from its links, after the `^`. */
+  onPacket: ((text: string) => void) | undefined;
   onBytes: ConnectionOptions["onBytes"];
   /** How many expressions it has been given. Unlike a poll, one may keep the board busy for long. */
   evaluations = 0;
@@ -71,6 +74,11 @@ export class BoardConsole {
     const reply = this.queue.then(() => this.exchange(line, timeoutMs));
     this.queue = reply.catch(() => undefined);
     return reply;
+  }
+
+  /** Runs one line of JavaScript, if the port is open or can be opened. Nothing says whether it arrived. */
+  async tell(line: string): Promise<void> {
+    (await this.connect()).tell(line, this.contact.pace);
   }
 
   /** The board says that the latest request arrived damaged. Smaller pieces may do better. */
@@ -155,6 +163,11 @@ export class BoardConsole {
   }
 
   private hear(line: string): void {
+    const packet = PACKET.exec(line);
+    if (packet) {
+      this.onPacket?.(packet[1]);
+      return;
+    }
     const bare = line.replaceAll("\r\0", "\r").replaceAll("\r\x1b[J", "");
     const text = printable(bare.replace(/^>+/, "").trim());
     if (!text) return;

@@ -93,6 +93,11 @@ export class Connection {
     return this.isOpen ? this.outbox.send(text, pace) : 0;
   }
 
+  /** Runs one line of JavaScript, and waits for nothing. It may come between a request and its reply. */
+  tell(line: string, pace: Pace): void {
+    this.type(`${this.clean ? "" : ERASE_LINE}${QUIETLY}${line}\n`, pace);
+  }
+
   /** Runs one line of JavaScript, which must print a reply with the tag that it is given. */
   async request(line: (tag: string) => string, timeoutMs: number, pace: Pace): Promise<Reply> {
     const tag = this.options.nextTag();

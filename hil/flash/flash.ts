@@ -3,6 +3,7 @@ import { RigError } from "../../src/errors.ts";
 import { counted } from "../../src/text.ts";
 import { agentFor } from "../agent/formats.ts";
 import { confirm, reach } from "../agent/identity.ts";
+import type { Site } from "../cable/site.ts";
 import type { BoardConsole } from "../console/board-console.ts";
 import { type Rig, settingsFor } from "../rig/rig.ts";
 import { DEFAULT_BACKUP_FOLDER, latestBackup, saveBackup } from "./backups.ts";
@@ -32,6 +33,8 @@ export interface FlashOptions extends BuildChoice {
   /** Called when the uploads are done, just before the boards start. */
   readonly onStart?: () => void;
   readonly signal?: AbortSignal;
+  /** The ways to boards that have no cable. */
+  readonly site?: Site;
 }
 
 export interface FlashResult {

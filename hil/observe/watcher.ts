@@ -1,6 +1,7 @@
 import { RigError } from "../../src/errors.ts";
 import { linksOf, type WireEnd, type Wiring } from "../../src/model/wiring.ts";
 import type { Bench } from "../backends/bench.ts";
+import { Site } from "../cable/site.ts";
 import { sleep } from "../clock.ts";
 import { BoardConsole } from "../console/board-console.ts";
 import { farEnds, periodOf, type Rig } from "../rig/rig.ts";
@@ -20,6 +21,7 @@ export const POLL_MS = 100;
 export class Watcher implements WatchedRig {
   readonly boards: readonly RunningBoard[];
   readonly leases: Leases;
+  readonly site: Site;
   /** Hears every poll. */
   onPicture: ((picture: Picture) => void) | undefined;
   /** Hears of trouble that ends no run. */
@@ -37,6 +39,8 @@ export class Watcher implements WatchedRig {
     this.boards = bench.rig.boards.map(
       (_, board) => new RunningBoard(new BoardConsole(bench, board)),
     );
+    const consoles = this.boards.map(({ console }) => console);
+    this.site = new Site(bench.rig, consoles, (board) => this.boards[board].power === "off");
     this.leases = new Leases(this.boards, periodOf(bench.rig), bench.clock);
     this.observer = new Observer(bench.rig, bench.clock.now());
   }

@@ -44,13 +44,29 @@ function refuseRepeats(source: Source, boards: RigData["boards"]): void {
   }
 }
 
+/** The board that an entry is reached through. */
+function throughOf(source: Source, entries: RigData["boards"], index: number): number | undefined {
+  const { name, through, serial, ...hookup } = entries[index];
+  if (through === undefined) return undefined;
+  const fail = (problem: string): never => source.fail(["boards", index, "through"], problem);
+  const first = entries.findIndex((entry) => entry.name === through);
+  if (first < 0) fail(`no board is named "${through}"`);
+  if (entries[first].through !== undefined)
+    fail(`board "${through}" has no cable of its own. Name the board that has one`);
+  if (serial === undefined)
+    fail(`board "${name}" also needs its serial, which \`slopenet scan --through\` writes`);
+  const cabled = (["port", "socket", "baud", "dtr", "rts"] as const).find((key) => key in hookup);
+  return cabled ? fail(`board "${name}" is reached over the links, so it has no ${cabled}`) : first;
+}
+
 function boardsOf(source: Source, entries: RigData["boards"]): RigBoard[] {
   const profiles = new Map<string, BoardProfile>();
   return entries.map(({ name, type, serial }, index) => {
+    const through = throughOf(source, entries, index);
     try {
       const profile = profiles.get(type) ?? profileFor(type, dirname(source.file));
       profiles.set(type, profile);
-      return { name, profile, serial };
+      return { name, profile, serial, ...(through !== undefined && { through }) };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       return source.fail(["boards", index, "type"], error.message);
@@ -103,19 +119,28 @@ export function readRigFile(path: string): RigFile {
   return {
     path,
     rig: { boards, wires: wiresOf(source, data.wires, boards), ...(periodMs && { periodMs }) },
-    hookups: data.boards.map(({ name, type, serial, ...hookup }) => hookup),
+    hookups: data.boards.map(({ name, type, serial, through, ...hookup }) => hookup),
     types: data.boards.map(({ type }) => type),
   };
 }
 
 /** A board as the file has it. */
-function boardEntry({ name, profile, serial }: RigBoard, hookup: Hookup = {}): object {
+function boardEntry({ boards }: Rig, index: number, hookup: Hookup = {}): object {
+  const { name, profile, serial, through = -1 } = boards[index];
   const { port, power, ...rest } = hookup;
   const control =
     typeof power === "object"
       ? { on: power.on, off: power.off, within: `${power.withinMs}ms` }
       : power;
-  return { name, type: profile.id, port, serial, ...rest, power: control };
+  return {
+    name,
+    type: profile.id,
+    port,
+    through: boards[through]?.name,
+    serial,
+    ...rest,
+    power: control,
+  };
 }
 
 export function saveDocument(path: string, document: Document): void {
@@ -131,7 +156,7 @@ export function writeRigFile(
     {
       version: 1,
       periodMs: rig.periodMs,
-      boards: rig.boards.map((board, index) => boardEntry(board, hookups[index])),
+      boards: rig.boards.map((_, index) => boardEntry(rig, index, hookups[index])),
       wires: rig.wires.map((wire) => wire.map((end) => endName(rig, end))),
     },
     { aliasDuplicateObjects: false },

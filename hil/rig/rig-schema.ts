@@ -58,6 +58,7 @@ const board = z.strictObject({
     .optional(),
   serial: text.toLowerCase().optional(),
   socket: text.optional(),
+  through: text.optional(),
   baud: z
     .string()
     .regex(/^[1-9]\d{2,6}$/, "must be a whole number such as 9600 or 115200")

@@ -7,6 +7,8 @@ export interface RigBoard {
   readonly profile: BoardProfile;
   /** What the chip's `getSerial()` must give. */
   readonly serial?: string;
+  /** The board whose cable reaches this one over the links, if it has none of its own. */
+  readonly through?: number;
 }
 
 /** Which boards there are and how they are wired. It says nothing of how to reach them. */
@@ -27,7 +29,7 @@ export function farEnds({ boards, wires }: Rig): Wiring {
 
 /** The same types and wiring on any chips, as a backend that starts its own boards must run it. */
 export function withoutSerials(rig: Rig): Rig {
-  return { ...rig, boards: rig.boards.map(({ name, profile }) => ({ name, profile })) };
+  return { ...rig, boards: rig.boards.map(({ serial, ...board }) => board) };
 }
 
 /** As a rig file has it: `a.Serial1`. */

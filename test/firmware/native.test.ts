@@ -43,7 +43,11 @@ const wordFrom = (random) =>
     below(random, 2 ** 32),
   ]);
 const bytesFrom = (random, count) =>
-  Buffer.from(Array.from({ length: count }, () => (random() < 0.2 ? 0xa5 : below(random, 256))));
+  Buffer.from(
+    Array.from({ length: count }, () =>
+      pick(random, [0xa5, 0x5a, ...Array(6).fill(below(random, 256))]),
+    ),
+  );
 
 /** The board's registers, even in a build that gives the host no way to write them. */
 function registersOf({ code }) {
@@ -258,7 +262,7 @@ describe.skipIf(!HAS_COMPILER)(NEEDS_COMPILER, () => {
   });
 
   test("an index that is not masked is caught", async () => {
-    const editNative = (script) => script.replace("fills[port] &= 15", "fills[port]");
+    const editNative = (script) => script.replace("fills[port] &= 31", "fills[port]");
     const board = bareBoard(await built("PICO_R1_3", { editNative }));
     expect(() => batter(board, undefined, 300)).toThrow(HardFault);
   });

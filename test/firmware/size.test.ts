@@ -1,23 +1,23 @@
 import { describe, expect, test } from "vitest";
 import { buildFirmware } from "../../firmware/build/build.ts";
 import { kernelsFor } from "../../hil/flash/build-plan.ts";
-import { bundleFor, imageOf, PROGRAM_FILE } from "../../hil/flash/image.ts";
+import { imageOf, PROGRAM_FILE } from "../../hil/flash/image.ts";
 import { builtInProfiles } from "../../hil/rig/profile.ts";
+import { settingsFor } from "../../hil/rig/rig.ts";
 import { scratchFolder } from "../support/cli.ts";
 import { ESPRUINO_BIN, runOnEspruino, unwired } from "../support/espruino.ts";
 
 const linkable = builtInProfiles().filter((profile) => profile.uarts.length > 0);
 
-test.each(linkable)(
-  "the bundle for $id fits in 10,000 bytes, and 7,000 without hooks",
-  async (profile) => {
-    for (const kernel of kernelsFor(profile)) {
-      const size = async (hooks) => (await bundleFor(profile, hooks, undefined, kernel)).length;
-      expect(await size(true)).toBeLessThanOrEqual(10_000);
-      expect(await size(false)).toBeLessThanOrEqual(7000);
-    }
-  },
-);
+test.each(linkable)("the bundles for $id keep to their limits", async (profile) => {
+  for (const kernel of kernelsFor(profile)) {
+    const size = async (hooks, relay) =>
+      (await buildFirmware({ defaults: settingsFor(profile), kernel, hooks, relay })).length;
+    expect(await size(true, true)).toBeLessThanOrEqual(16_000);
+    expect(await size(true, false)).toBeLessThanOrEqual(10_000);
+    expect(await size(false, false)).toBeLessThanOrEqual(7000);
+  }
+});
 
 describe.skipIf(!ESPRUINO_BIN)("on the real interpreter (needs ESPRUINO_BIN)", () => {
   test.each([2, 6])("with %i ports and hooks it takes at most 900 variables", async (ports) => {

@@ -56,6 +56,7 @@ async function shipped(name: ImageName): Promise<Buffer> {
 
 export interface ImageOptions {
   readonly hooks: boolean;
+  readonly relay: boolean;
   readonly app: AppConstants;
   readonly tables: Tables;
   /** With this, the code is compiled afresh. */
@@ -65,8 +66,8 @@ export interface ImageOptions {
 const wholeWords = (bytes: number): number => 4 * Math.ceil(bytes / 4);
 
 export async function imageConstants(options: ImageOptions): Promise<ImageConstants> {
-  const { hooks, app, tables, editNative } = options;
-  const name: ImageName = `${app.pieces ? "wide" : app.on ? "app" : "plain"}${hooks ? "-hooks" : ""}`;
+  const { hooks, relay, app, tables, editNative } = options;
+  const name: ImageName = `${app.pieces ? "wide" : app.on ? "app" : "plain"}${hooks ? "-hooks" : ""}${relay ? "" : "-norelay"}`;
   const code = editNative ? await compile(await sourceOf(name, editNative)) : await shipped(name);
   const after = tablesAfterCode(tables, app).map(([, table]) => new Uint8Array(table.buffer));
   const bytes = Buffer.concat([code, ...after]);

@@ -14,7 +14,9 @@ export const NATIVE_FOLDER: string = join(PACKAGE_ROOT, "firmware", "native");
 
 /** An image is compiled for a kind of frame, and not for the sizes of its payloads, so one serves every app. */
 export const IMAGE_NAMES = [
-  ...(["plain", "app", "wide"] as const).flatMap((frames) => [frames, `${frames}-hooks` as const]),
+  ...(["plain", "app", "wide"] as const)
+    .flatMap((frames) => [frames, `${frames}-hooks` as const])
+    .flatMap((name) => [name, `${name}-norelay` as const]),
   "unpacker" as const,
 ];
 export type ImageName = (typeof IMAGE_NAMES)[number];
@@ -56,13 +58,14 @@ function enumsOf(enums: Record<string, object>): string[] {
 
 /** What the names that differ between builds stand for. */
 function definesFor(image: ImageName): Record<string, string> {
-  const [frames, hooks] = image.split("-");
+  const [frames, ...traits] = image.split("-");
   const fixed = Object.entries(appConstants(undefined)).map(([name, value]) => [name, `${value}`]);
   const read = APP_SIZES.filter((name) => frames === "wide" || !/piece|assembly/.test(name));
   const app =
     frames === "plain" ? [] : [["on", "true"], ...read.map((name) => [name, `app_${name}`])];
   return {
-    HOOKS: String(hooks !== undefined),
+    HOOKS: String(traits.includes("hooks")),
+    RELAY: String(!traits.includes("norelay")),
     NATIVE: "true",
     ...Object.fromEntries([...fixed, ...app].map(([name, value]) => [`APP.${name}`, value])),
   };

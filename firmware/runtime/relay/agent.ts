@@ -1,0 +1,2 @@
+/** The operations by which the host watches and tests the election over the links. */
+export function offerAgent(): void {}

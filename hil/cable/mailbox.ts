@@ -1,0 +1,97 @@
+import { crc32 } from "node:zlib";
+import { Kind, Relay, Request } from "../../firmware/format/relay.ts";
+import { RigError } from "../../src/errors.ts";
+import { SilenceError } from "../console/connection.ts";
+import type { Cable } from "./cable.ts";
+import { dataBytes, type Packet, type Ports } from "./packet.ts";
+import type { Way } from "./routes.ts";
+
+const TRIES = 12;
+const TAGS = 2 ** (32 - Relay.TagShift);
+/** How often a request is begun again after the board has lost it. */
+const FRESH_STARTS = 3;
+
+/** Its first and last words are not for arguments. */
+export const MOST_ARGUMENTS: number = Request.MostWords - 2;
+
+/** No packet gets to the board and back. That says nothing of the board itself. */
+export class UnreachableError extends SilenceError {}
+
+/** Sends a packet until it is answered, each time by the best route. */
+export async function deliver(
+  cable: Cable,
+  way: Way,
+  packetFor: (route: Ports) => Omit<Packet, "route">,
+  tries: number = TRIES,
+): Promise<Packet> {
+  for (let attempt = 0; attempt < tries; attempt++) {
+    const route = way.route();
+    if (!route) throw new UnreachableError("every route to it leads through a board that is down");
+    const reply = await cable.send({ ...packetFor(route), route });
+    way.note(route, reply !== undefined);
+    if (reply) return reply;
+  }
+  throw new UnreachableError(`none of ${tries} packets to it was answered`);
+}
+
+function requestBytes(operation: number, words: readonly number[]): Buffer {
+  const request = Int32Array.of(
+    operation | ((words.length + 2) << Request.LengthShift),
+    ...words,
+    0,
+  );
+  const bytes = Buffer.from(request.buffer);
+  request[words.length + 1] = crc32(bytes.subarray(0, -4));
+  return bytes;
+}
+
+/** Calls one board's operations. The board carries out each call at most once, unless it restarts meanwhile. */
+export class Mailbox {
+  private tag = 0;
+  private opened = false;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly cable: Cable,
+    readonly way: Way,
+  ) {}
+
+  /**
+   * Gives the answer, padded with zeros to whole words.
+   *
+   * @param tries how often each packet is sent before the board counts as unreachable
+   */
+  call(operation: number, words: readonly number[] = [], tries: number = TRIES): Promise<Buffer> {
+    const answer = this.queue.then(async () => {
+      // The board may still hold an earlier run's answer under our first tag. This empty request replaces it.
+      if (!this.opened) await this.attempt(Buffer.alloc(4), tries);
+      this.opened = true;
+      for (let start = 0; start < FRESH_STARTS; start++) {
+        const bytes = await this.attempt(requestBytes(operation, words), tries);
+        if (bytes) return bytes;
+      }
+      throw new RigError(`its build does not answer operation ${operation}`);
+    });
+    this.queue = answer.catch(() => undefined);
+    return answer;
+  }
+
+  /** Gives nothing if the board has lost the request or does not know it. */
+  private async attempt(request: Buffer, tries: number): Promise<Buffer | undefined> {
+    this.tag = (this.tag + 1) % TAGS;
+    const { cable, way, tag } = this;
+    const exchange = (kind: Kind, at: number, data: Buffer): Promise<Packet> =>
+      deliver(cable, way, () => ({ kind, offset: at / 4, tag, data }), tries);
+    let reply: Packet | undefined;
+    for (let at = 0; reply?.kind !== Kind.Answer; at += dataBytes(reply.route)) {
+      if (at >= request.length) return undefined;
+      reply = await exchange(Kind.Send, at, request.subarray(at));
+    }
+    const answer = Buffer.alloc(4 * reply.offset);
+    for (let at = reply.data.copy(answer); at < answer.length; at += reply.data.copy(answer, at)) {
+      reply = await exchange(Kind.Fetch, at, Buffer.alloc(0));
+      if (reply.kind === Kind.Answer) return undefined;
+    }
+    return answer.length > 0 ? answer : undefined;
+  }
+}

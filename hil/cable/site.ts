@@ -1,0 +1,62 @@
+import { InputError } from "../../src/errors.ts";
+import { reach } from "../../src/model/wiring.ts";
+import type { BoardConsole } from "../console/board-console.ts";
+import { farEnds, type Rig } from "../rig/rig.ts";
+import { Cable } from "./cable.ts";
+import { Mailbox } from "./mailbox.ts";
+import { MOST_WIRES } from "./packet.ts";
+import { Routes } from "./routes.ts";
+
+export function hasBoardsOverLinks({ boards }: Pick<Rig, "boards">): boolean {
+  return boards.some(({ through }) => through !== undefined);
+}
+
+/** @throws InputError if a board has no route from its cable, or only one that is too long */
+export function requireRoutes(rig: Rig): void {
+  const wiring = farEnds(rig);
+  for (const first of new Set(rig.boards.flatMap(({ through }) => through ?? []))) {
+    const reached = reach(wiring, [first]);
+    for (const [board, { name, through }] of rig.boards.entries()) {
+      const wires = reached.get(board)?.hops;
+      if (through !== first || (wires !== undefined && wires <= MOST_WIRES)) continue;
+      const from = `board "${rig.boards[first].name}"`;
+      throw new InputError(
+        wires === undefined
+          ? `Board "${name}" is reached through ${from}, but no wires join the two.`
+          : `Board "${name}" is ${wires} wires from ${from}, and the longest route has ${MOST_WIRES}. Put the cable nearer the middle, or add a second one.`,
+      );
+    }
+  }
+}
+
+/** A run's ways over the links. A board has one mailbox for the whole run, since its requests are numbered. */
+export class Site {
+  private readonly firsts = new Map<number, { cable: Cable; routes: Routes }>();
+  private readonly mailboxes = new Map<number, Mailbox>();
+
+  /** @param isDown whether a board is known to relay nothing */
+  constructor(
+    private readonly rig: Rig,
+    private readonly consoles: readonly BoardConsole[],
+    private readonly isDown?: (board: number) => boolean,
+  ) {}
+
+  /** A board with a cable has one too, which needs no wire. */
+  mailbox(board: number): Mailbox {
+    const { cable, routes } = this.from(this.rig.boards[board].through ?? board);
+    const mailbox = this.mailboxes.get(board) ?? new Mailbox(cable, routes.wayTo(board));
+    this.mailboxes.set(board, mailbox);
+    return mailbox;
+  }
+
+  /** The cable of a board that has one, and the routes from it. */
+  from(first: number): { cable: Cable; routes: Routes } {
+    const console = this.consoles[first];
+    const made = this.firsts.get(first) ?? {
+      cable: new Cable(console),
+      routes: new Routes(farEnds(this.rig), first, console.clock, this.isDown),
+    };
+    this.firsts.set(first, made);
+    return made;
+  }
+}
