@@ -53,9 +53,9 @@ export enum Pace {
  * this period, a board's pause and its first timeout go by this one instead.
  */
 export enum Rest {
-  LeastPeriodMs = 50,
+  LeastPeriodMs = 55,
   /** A port that is silent for longer than this has lost a frame. */
-  MostSilentTicks = 6,
+  MostSilentTicks = 8,
 }
 
 export enum Limit {

@@ -1,5 +1,4 @@
 /** Chooses each board type's T for each kernel, on virtual boards with a neighbour on every UART. Usage: [js|native] [type...] */
-import { Rest } from "../../firmware/format/timing.ts";
 import { benchOn, virtualNetwork } from "../../hil/backends/virtual.ts";
 import { kernelsFor, periodNeeded } from "../../hil/flash/build-plan.ts";
 import { rigFromGraph } from "../../hil/rig/from-graph.ts";
@@ -16,7 +15,7 @@ const AIMS = {
     seeds: ["1", "2", "3", "4", "5"],
     fineBelowMs: 40,
     // A board's rest does not shrink with T, so a shorter dead time would leave too few repeats of a lost frame.
-    leastMs: Math.ceil(Rest.LeastPeriodMs / 3),
+    leastMs: 17,
   },
 };
 /** A turn waits for one poll on its way out and one on its way back, and needs time of its own. */

@@ -219,7 +219,9 @@ describeKernels("framing", () => {
   });
 
   test("every frame is found, whatever garbage lies between and however the stream is cut", () => {
-    const garbage = fc.array(fc.oneof(fc.constant(0xa5), fc.nat(255)), { maxLength: 40 });
+    const garbage = fc.array(fc.oneof(fc.constant(0xa5), fc.constant(0x5a), fc.nat(255)), {
+      maxLength: 40,
+    });
     const cuts = fc.array(fc.integer({ min: 1, max: 150 }), { minLength: 1 });
     const property = fc.property(
       fc.array(garbage, { minLength: 1, maxLength: 8 }),
@@ -228,7 +230,9 @@ describeKernels("framing", () => {
         const board = started();
         // Frames that bear the board's own tag are counted one by one.
         const frame = frameOf({ tag: board.register(Reg.Tag) });
-        const stream = Buffer.concat(gaps.flatMap((gap) => [Buffer.from(gap), frame]));
+        // What looks like the start of a packet holds a frame up until 32 bytes have come.
+        const parts = gaps.flatMap((gap) => [Buffer.from(gap), frame]);
+        const stream = Buffer.concat([...parts, Buffer.alloc(32)]);
         for (let at = 0, cut = 0; at < stream.length; cut++) {
           const size = sizes[cut % sizes.length];
           board.receive(0, stream.subarray(at, at + size));
@@ -250,7 +254,9 @@ test.skipIf(!ESPRUINO_BIN)(
         Array.from({ length: random() * 30 }, () => (random() < 0.3 ? 0xa5 : random() * 256)),
       );
     const stream = Buffer.concat(
-      Array.from({ length: 100 }, () => [garbage(), frameOf({ tag: 7 })]).flat(),
+      Array.from({ length: 100 }, () => [garbage(), frameOf({ tag: 7 })])
+        .flat()
+        .concat(Buffer.alloc(32)),
     );
     const script = `${await buildFirmware({ defaults: unwired(2), hooks: true })}
     var s=atob("${stream.toString("base64")}"),at=0,n=0;SN.R[${Reg.Tag}]=7;
@@ -265,6 +271,8 @@ describeKernels("corruption", (lease) => {
     board.wait((lease + 36) * T);
     expect([board.register(Reg.Mode), board.register(Reg.Live)]).toEqual([0, 0]);
     expect(nodeOf(board)).toMatch(/open,self,0$/);
+    // The buffer may hold what looks like the start of a packet.
+    board.receive(0, Buffer.alloc(32));
     giveTurn(board, 0);
     board.wait(T);
     const steps = board.steps();

@@ -82,6 +82,12 @@ function soundBytes(random, { viewWords, pieces, pieceWords }, counter) {
   return bytes;
 }
 
+function relayPacket(random) {
+  const bytes = Buffer.concat([Buffer.of(0x5a), bytesFrom(random, 31)]);
+  bytes.writeUInt32LE(crc32(bytes.subarray(0, 28)), 28);
+  return bytes;
+}
+
 /** Scrambles the registers again and again, and gives the board every kind of event from each start. */
 function batter(board, app, rounds) {
   const random = seeded("1", "batter");
@@ -102,7 +108,8 @@ function batter(board, app, rounds) {
       const counter = (R[portRegister(Row.Mine, ports, port)] + 1) & 127;
       const kind = random();
       if (kind < 0.3) board.wait(below(random, 250));
-      else if (kind < 0.5) board.receive(port, bytesFrom(random, below(random, 140)));
+      else if (kind < 0.4) board.receive(port, relayPacket(random));
+      else if (kind < 0.55) board.receive(port, bytesFrom(random, below(random, 140)));
       else board.receive(port, soundBytes(random, shape, counter));
     }
     if (R[Reg.Steps] !== steps) activations++;
@@ -163,7 +170,9 @@ function firstDifference(boards) {
       board.SN.l(Mode.Record, 0, Array(2 * ports).fill(0));
       if (kind < 0.01) board.SN.f();
       if (kind < 0.3) board.wait(ms);
-      else board.receive(port, bytes);
+      else
+        for (let at = 0; at < bytes.length; at += 32)
+          board.receive(port, bytes.subarray(at, at + 32));
     }
     const [js, native] = boards.map(state);
     if (js !== native) return { event, js, native };
@@ -173,8 +182,12 @@ function firstDifference(boards) {
   return undefined;
 }
 
+/** They have no relay, because the two gather the bytes of a packet differently. */
 async function twins(type, options) {
-  const bundles = [await built(type, { kernel: "js" }), await built(type, options)];
+  const bundles = [
+    await built(type, { kernel: "js", relay: false }),
+    await built(type, { ...options, relay: false }),
+  ];
   return bundles.map((bundle) => bareBoard(bundle, { type, thumb: { strict: false } }));
 }
 
@@ -199,29 +212,29 @@ describe("with a short T", () => {
     board.wait(40 * T);
     for (let turn = 0; turn < 60; turn++) {
       giveTurn(board);
-      board.wait(30);
+      board.wait(33);
     }
     expect(board.register(Reg.Hurry)).toBe(0);
     return board;
   }
 
-  test("a board rests for 30 ms, unless a neighbour's height has changed", async () => {
+  test("a board rests for 33 ms, unless a neighbour's height has changed", async () => {
     const board = await resting();
     const steps = board.steps();
     giveTurn(board);
-    board.wait(29);
+    board.wait(32);
     expect(board.steps()).toBe(steps);
     board.wait(1);
     giveTurn(board, 0x29c);
     expect(board.steps()).toBe(steps + 2);
   });
 
-  test("it waits 50 ms for its turn, and still sends over 12 frames before a neighbour would drop it", async () => {
+  test("it waits 55 ms for its turn, and still sends over 12 frames before a neighbour would drop it", async () => {
     const board = await resting();
     board.sent[0].length = 0;
-    board.wait(49);
+    board.wait(54);
     expect(board.sent[0]).toEqual([]);
-    board.wait(13 * T - 49);
+    board.wait(13 * T - 54);
     expect(board.sent[0].length).toBeGreaterThan(8);
     board.wait(3 * T);
     expect(board.sent[0].length).toBeGreaterThan(12);
@@ -262,7 +275,7 @@ describe.skipIf(!HAS_COMPILER)(NEEDS_COMPILER, () => {
   });
 
   test("an index that is not masked is caught", async () => {
-    const editNative = (script) => script.replace("fills[port] &= 31", "fills[port]");
+    const editNative = (script) => script.replace("/* Head */] & 15", "]");
     const board = bareBoard(await built("PICO_R1_3", { editNative }));
     expect(() => batter(board, undefined, 300)).toThrow(HardFault);
   });

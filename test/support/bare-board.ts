@@ -42,12 +42,13 @@ export function bareBoard(bundle, { type = "PICO_R1_3", serial = "1", thumb = {}
     (run, ms, ...args) =>
       timers.push({ run: () => run(...args), ms, due: board.now + ms, repeats }) - 1;
   const globals = {
-    process: { env: { BOARD: type }, on: () => {} },
+    process: { env: { BOARD: type, VERSION: "2v29" }, on: () => {} },
     E: {
       CRC32: (data) => crc32(bytes(data)),
       toUint8Array: (text) => Uint8Array.from(bytes(text)),
       hwRand: () => 0,
-      toString: (array) => array,
+      // A whole buffer is its own string, for `nativeCall`.
+      toString: (data) => (data.length > 2048 ? data : bytes(data).toString("latin1")),
       nativeCall(offset, _signature, memory) {
         // The first is the unpacker, which takes a million cycles.
         const strict = board.code !== undefined;
