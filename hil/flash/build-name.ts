@@ -10,12 +10,12 @@ export const UNKNOWN_BUILD = "unknown";
 /** A slow chip takes a while over a whole bundle. */
 const CHECKSUM_MS = 3000;
 
-/** The checksum of the program that the loader starts. Under other boot code, that file says nothing. */
+/** The checksum of the program that the loader started. The first release's had only one to start. */
 export async function runningChecksum(console: BoardConsole): Promise<number | undefined> {
   const ours = `S.read("${LOADER_FILE}",0,${LOADER_MARK.length})=="${LOADER_MARK}"`;
-  const program = `(S=>${ours}&&S.read("${PROGRAM_FILE}"))(require("Storage"))`;
+  const program = `(S=>${ours}&&(global.SN_BUILD||S.read("${PROGRAM_FILE}")))(require("Storage"))`;
   const crc = await console.evaluate(
-    `(p=>p?E.CRC32(p):null)(${program})`,
+    `(p=>p?global.SN_BUILD||E.CRC32(p):null)(${program})`,
     z.number().nullable(),
     CHECKSUM_MS,
   );

@@ -19,6 +19,10 @@ import { BoardStorage, footprint, isFile } from "./storage.ts";
 export interface FlashOptions extends BuildChoice {
   /** Whether a built bundle has the fault and trace hooks. Yes unless false. */
   readonly hooks?: boolean;
+  /** Whether a built bundle can be reached over the links. Yes unless false. */
+  readonly relay?: boolean;
+  /** The path of a key file. A flash over USB stores the key, and makes the file if it is missing. An update needs it. */
+  readonly key?: string;
   /** Built in, unless `firmware` already holds it. */
   readonly app?: BuiltApp;
   /** The folder for users' own boot code. */
@@ -124,7 +128,9 @@ async function upload(
 
 async function start(console: BoardConsole, storage: BoardStorage, image: Image): Promise<void> {
   await restart(console, "load");
-  agentFor(console, await confirm(console));
+  const identity = await confirm(console);
+  // A question that lost a character can be answered with "no" and without an error.
+  agentFor(console, identity.firmware ? identity : await confirm(console));
   if (!isFile(await storage.info(PROGRAM_FILE), image.program))
     throw new RigError("it started, but does not hold the build that was uploaded");
 }
@@ -140,7 +146,14 @@ export async function flashAll(
     rig.boards.map(async ({ profile }, board) =>
       imageOf(
         options.firmware ??
-          (await bundleFor(profile, options.hooks ?? true, options.app, kernels[board])),
+          (await bundleFor(
+            profile,
+            options.hooks ?? true,
+            options.app,
+            kernels[board],
+            undefined,
+            options.relay,
+          )),
         settingsFor(profile, periodMs),
       ),
     ),

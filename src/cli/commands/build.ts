@@ -10,6 +10,7 @@ interface Options extends Pick<BuildChoice, "kernel" | "periodMs"> {
   readonly out: string;
   readonly app?: string;
   readonly hooks: boolean;
+  readonly relay: boolean;
   readonly json?: boolean;
 }
 
@@ -20,6 +21,7 @@ export function addBuild(program: Command): void {
     .option("--board <id>", "the board type", "PICO_R1_3")
     .option("--out <file>", "where to write it", "slopenet.js")
     .option("--no-hooks", "leave out the fault and trace hooks, for deployment")
+    .option("--no-relay", "leave out what reaches and updates a board over its links")
     .addOption(appOption())
     .addOption(kernelOption())
     .addOption(periodOption())
@@ -40,6 +42,7 @@ export function addBuild(program: Command): void {
         await appOf(options),
         kernel,
         periodMs,
+        options.relay,
       );
       writeOutput(options.out, bundle);
       report(options, {
@@ -48,6 +51,7 @@ export function addBuild(program: Command): void {
           bytes: bundle.length,
           board: profile.id,
           hooks: options.hooks,
+          relay: options.relay,
           kernel,
           periodMs,
           file: options.out,

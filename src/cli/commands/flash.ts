@@ -12,6 +12,7 @@ import {
 
 interface Options extends RigOptions {
   readonly hooks: boolean;
+  readonly relay: boolean;
   readonly backups: string;
 }
 
@@ -32,9 +33,9 @@ async function flash(rig: string, options: Options): Promise<void> {
       const parts = [...shares].slice(0, 16).map(([name, share]) => `${name} ${share}%`);
       progress.show(printable(`Uploading: ${parts.join(", ")}`));
     };
-    const { hooks, backups } = options;
+    const { hooks, relay, backups } = options;
     const boards = await session
-      .flash({ ...flashing, hooks, backups, onProgress })
+      .flash({ ...flashing, hooks, relay, backups, onProgress })
       .finally(() => progress.clear());
     report(options, {
       ok: true,
@@ -49,6 +50,7 @@ export function addFlash(program: Command): void {
   withBuildOptions(program.command("flash").argument("<rig>", RIG_HELP))
     .description("upload the firmware to every board, verify it and start it")
     .option("--no-hooks", "leave out the fault and trace hooks, for deployment")
+    .option("--no-relay", "leave out what reaches and updates a board over its links")
     .addOption(backupsOption())
     .addHelpText("after", examples("slopenet flash rig.yaml", "slopenet flash ring:3"))
     .action(flash);
