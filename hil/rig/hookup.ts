@@ -17,6 +17,9 @@ export interface Hookup {
   readonly power?: PowerControl;
 }
 
+/** What only a board with a cable of its own has. */
+export const CABLE_KEYS = ["port", "socket", "baud", "dtr", "rts"] as const;
+
 export function isTcp(port: string): boolean {
   return /^tcp:/i.test(port);
 }

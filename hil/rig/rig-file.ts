@@ -3,7 +3,7 @@ import { Document, isScalar, visit } from "yaml";
 import { InputError } from "../../src/errors.ts";
 import { writeOutput } from "../../src/files.ts";
 import type { Wire, WireEnd } from "../../src/model/wiring.ts";
-import { deviceOf, type Hookup } from "./hookup.ts";
+import { CABLE_KEYS, deviceOf, type Hookup } from "./hookup.ts";
 import { type BoardProfile, profileFor } from "./profile.ts";
 import { endName, type Rig, type RigBoard } from "./rig.ts";
 import { type RigData, rigSchema } from "./rig-schema.ts";
@@ -51,11 +51,12 @@ function throughOf(source: Source, entries: RigData["boards"], index: number): n
   const fail = (problem: string): never => source.fail(["boards", index, "through"], problem);
   const first = entries.findIndex((entry) => entry.name === through);
   if (first < 0) fail(`no board is named "${through}"`);
+  if (first === index) fail(`board "${name}" cannot be reached through itself`);
   if (entries[first].through !== undefined)
     fail(`board "${through}" has no cable of its own. Name the board that has one`);
   if (serial === undefined)
     fail(`board "${name}" also needs its serial, which \`slopenet scan --through\` writes`);
-  const cabled = (["port", "socket", "baud", "dtr", "rts"] as const).find((key) => key in hookup);
+  const cabled = CABLE_KEYS.find((key) => key in hookup);
   return cabled ? fail(`board "${name}" is reached over the links, so it has no ${cabled}`) : first;
 }
 

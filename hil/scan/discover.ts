@@ -132,14 +132,14 @@ function consoleAt(desk: Desk, candidate: Candidate, baud: number): BoardConsole
   return new BoardConsole(bench, 0);
 }
 
-function profileOf({ type }: Identity, profiles: readonly BoardProfile[]): BoardProfile {
+export function profileOf(type: string, profiles: readonly BoardProfile[]): BoardProfile {
   const profile = profiles.find(({ id }) => id === type);
   if (profile) return profile;
   const reason = REFUSED_TYPES.get(type);
   throw new RigError(
     reason
       ? `${type} has no free UART for a link: ${reason}`
-      : `there is no profile for its type, ${printable(type)}. Write one, and name it with --board`,
+      : `there is no profile for its type, ${printable(type.slice(0, 64))}. Write one, and name it with --board`,
   );
 }
 
@@ -152,7 +152,7 @@ export async function meet(desk: Desk, candidate: Candidate): Promise<Found> {
     const console = consoleAt(desk, candidate, bauds[attempt]);
     try {
       const identity = await identify(console);
-      const profile = profileOf(identity, desk.profiles);
+      const profile = profileOf(identity.type, desk.profiles);
       const usual = isTcp(candidate.port) ? undefined : profile.console.baud;
       const baud = usual && usual !== bauds[attempt] ? bauds[attempt] : undefined;
       return { candidate, console, identity, profile, baud };

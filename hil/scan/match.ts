@@ -5,11 +5,18 @@ import type { RigFile } from "../rig/rig-file.ts";
 import type { Found } from "./discover.ts";
 
 export interface ScannedBoard extends RigBoard {
-  readonly port: string;
+  /** One that was found over the links has none. */
+  readonly port?: string;
   readonly socket?: string;
   readonly baud?: number;
   /** Its place among the rig file's boards, if it has one. */
   readonly entry?: number;
+}
+
+/** A board that was found over the links has no candidate. */
+export interface Sighting extends Pick<Found, "profile" | "baud"> {
+  readonly candidate?: Found["candidate"];
+  readonly identity: { readonly serial: string };
 }
 
 function* freeNames(taken: readonly string[]): Generator<string, never> {
@@ -20,7 +27,10 @@ function* freeNames(taken: readonly string[]): Generator<string, never> {
 }
 
 /** The chip's serial decides. Only an entry that has none goes by its socket or port. */
-export function matchBoards(found: readonly Found[], known: RigFile | undefined): ScannedBoard[] {
+export function matchBoards(
+  found: readonly Sighting[],
+  known: RigFile | undefined,
+): ScannedBoard[] {
   const entries = known?.rig.boards.map((board, at) => ({ ...board, ...known.hookups[at] })) ?? [];
   const reported = found.map(({ identity }) => identity.serial.toLowerCase());
   // The Linux interpreter gives one constant serial, which identifies nothing.
@@ -29,7 +39,8 @@ export function matchBoards(found: readonly Found[], known: RigFile | undefined)
   );
   const names = freeNames(entries.map(({ name }) => name));
   const matched = new Set<number | undefined>();
-  return found.map(({ candidate: { port, location }, profile, baud }, board) => {
+  return found.map(({ candidate, profile, baud }, board) => {
+    const { port, location } = candidate ?? {};
     const serial = serials[board];
     const bySerial = entries.findIndex((entry) => serial && entry.serial === serial);
     const byPlace = entries.findIndex(
@@ -38,7 +49,7 @@ export function matchBoards(found: readonly Found[], known: RigFile | undefined)
         (!entry.serial || (!serial && entry.serial === reported[board])) &&
         (entry.socket
           ? entry.socket === location
-          : entry.port && deviceOf(entry.port) === deviceOf(port)),
+          : entry.port && port && deviceOf(entry.port) === deviceOf(port)),
     );
     const entry = [bySerial, byPlace].find((index) => index >= 0 && !matched.has(index));
     matched.add(entry);

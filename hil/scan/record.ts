@@ -1,11 +1,16 @@
 /** Puts a scan's findings into the rig file, editing one that is there so that its comments and settings stay. */
 import { Document, isSeq, type YAMLMap, YAMLSeq } from "yaml";
-import { deviceOf } from "../rig/hookup.ts";
+import { InputError } from "../../src/errors.ts";
+import { counted, printable } from "../../src/text.ts";
+import { hasBoardsOverLinks } from "../cable/site.ts";
+import { MAX_BOARDS } from "../rig/from-graph.ts";
+import { CABLE_KEYS, deviceOf } from "../rig/hookup.ts";
 import type { BoardProfile } from "../rig/profile.ts";
 import { endName, type Rig } from "../rig/rig.ts";
 import { type RigFile, saveDocument } from "../rig/rig-file.ts";
 import { Source } from "../rig/source.ts";
 import type { Problem } from "./diagnose.ts";
+import { replaceKeys } from "./entry.ts";
 import type { ScannedBoard } from "./match.ts";
 
 export interface Scanned extends Rig {
@@ -19,6 +24,7 @@ export interface RecordOptions {
   readonly prune?: boolean;
   /** What goes after `type:`. */
   readonly typeOf: (profile: BoardProfile) => string;
+  readonly note: (line: string) => void;
 }
 
 export interface Recorded {
@@ -38,6 +44,52 @@ function listAt(document: Document, key: string): YAMLSeq {
   return list;
 }
 
+function isAt(port: string | undefined, board: ScannedBoard): boolean {
+  return !!port && !!board.port && deviceOf(port) === deviceOf(board.port);
+}
+
+/**
+ * Gives `through` to the file's boards that were found over the links. A file that has none yet is one from
+ * the desk, whose cables are gone. In any other, a board keeps its cable unless that now leads to `first`.
+ *
+ * @param uncabled the file's boards that this scan has dropped, or left without their cables
+ */
+function recordThrough(
+  entries: readonly YAMLMap[],
+  boards: readonly ScannedBoard[],
+  uncabled: Set<number>,
+  { known, note, prune }: RecordOptions,
+  log: Recorded,
+): void {
+  if (!known || !hasBoardsOverLinks({ boards })) return;
+  const [first] = boards;
+  const reachThroughFirst = (index: number): void => {
+    replaceKeys(entries[index], CABLE_KEYS, "through", first.name);
+    log.changes.push(`${known.rig.boards[index].name}: through is now ${first.name}`);
+  };
+  for (const { name, entry } of boards.slice(1)) {
+    if (entry === undefined || known.rig.boards[entry].through !== undefined) continue;
+    const { port, socket } = known.hookups[entry];
+    const hasOwn = socket ? socket !== first.socket : port && !isAt(port, first);
+    if (hasOwn && hasBoardsOverLinks(known.rig)) {
+      const key = socket ? "socket and port" : "port";
+      note(
+        printable(
+          `Board ${name} keeps its own cable. If that is gone, delete its ${key} and scan again.`,
+        ),
+      );
+    } else {
+      reachThroughFirst(entry);
+      uncabled.add(entry);
+    }
+  }
+  for (const [index, { through }] of known.rig.boards.entries()) {
+    const stays = !prune || boards.some(({ entry }) => entry === index);
+    if (stays && index !== first.entry && through !== undefined && uncabled.has(through))
+      reachThroughFirst(index);
+  }
+}
+
 function recordBoards(
   document: Document,
   { boards }: Scanned,
@@ -47,11 +99,10 @@ function recordBoards(
   const { known, prune, typeOf } = options;
   const list = listAt(document, "boards");
   const dropped = new Set<unknown>();
-  for (const [index, { name, profile, serial }] of known?.rig.boards.entries() ?? []) {
+  const uncabled = new Set<number>();
+  for (const [index, { name, profile, serial, through }] of known?.rig.boards.entries() ?? []) {
     const node = list.items[index] as YAMLMap;
     const { port, socket, baud } = known?.hookups[index] ?? {};
-    const isAt = (board: ScannedBoard): boolean =>
-      !!port && deviceOf(port) === deviceOf(board.port);
     const set = (key: string, value: unknown): void => {
       node.set(key, String(value));
       log.changes.push(`${name}: ${key} is now ${value}`);
@@ -59,23 +110,31 @@ function recordBoards(
     const board = boards.find(({ entry }) => entry === index);
     if (board) {
       if (board.profile.id !== profile.id) set("type", typeOf(board.profile));
-      if ((port || !socket) && !isAt(board)) set("port", board.port);
+      if (!board.port) continue;
+      if (through !== undefined) replaceKeys(node, ["through"], "port", board.port);
+      if ((port || !socket) && !isAt(port, board)) set("port", board.port);
       if (socket && board.socket && board.socket !== socket) set("socket", board.socket);
       // Whatever is plugged into a socket is meant, so that board is not tied to one chip.
       if (board.serial && !serial && !socket) set("serial", board.serial);
       if (board.baud && board.baud !== baud) set("baud", board.baud);
     } else if (prune) {
       dropped.add(node);
+      uncabled.add(index);
       log.changes.push(`removed board ${name}`);
     } else {
-      log.problems.push({ kind: "differs", text: `Board ${name} was not found. ${KEPT}` });
+      const hint =
+        through === undefined || hasBoardsOverLinks({ boards })
+          ? ""
+          : " Only `slopenet scan --through` looks for it.";
+      log.problems.push({ kind: "differs", text: `Board ${name} was not found.${hint} ${KEPT}` });
       // Two entries for one device would make the file unreadable.
       const taken = {
-        port: boards.some(isAt) && port,
+        port: boards.some((each) => isAt(port, each)) && port,
         socket: boards.some((each) => each.socket === socket) && socket,
       };
       for (const [key, value] of Object.entries(taken).filter(([, value]) => value)) {
         node.delete(key);
+        if (key === "socket" || !socket) uncabled.add(index);
         node.commentBefore = [node.commentBefore, ` ${name} had ${key}: ${value}`]
           .filter(Boolean)
           .join("\n");
@@ -83,13 +142,26 @@ function recordBoards(
       }
     }
   }
+  recordThrough(list.items as YAMLMap[], boards, uncabled, options, log);
   list.items = list.items.filter((node) => !dropped.has(node));
-  for (const { name, profile, port, serial, baud, entry } of boards) {
+  for (const { name, profile, port, through = -1, serial, baud, entry } of boards) {
     if (entry !== undefined) continue;
     list.add(
-      document.createNode({ name, type: typeOf(profile), port, serial, baud: baud?.toString() }),
+      document.createNode({
+        name,
+        type: typeOf(profile),
+        port,
+        through: boards[through]?.name,
+        serial,
+        baud: baud?.toString(),
+      }),
     );
     log.changes.push(`added board ${name}`);
+  }
+  if (list.items.length > MAX_BOARDS) {
+    throw new InputError(
+      `${options.out} would have more than ${counted(MAX_BOARDS, "board")}, which is the most that a rig may have. --prune drops those that were not found.`,
+    );
   }
 }
 

@@ -9,10 +9,13 @@ import { candidatesOn, type Desk, type Found, meet } from "./discover.ts";
 import { matchBoards } from "./match.ts";
 import { record, type Scanned } from "./record.ts";
 import { survey } from "./survey.ts";
+import { traceThrough } from "./through.ts";
 
 export interface ScanOptions extends Omit<Desk, "profiles" | "known"> {
   /** The rig file to write, or to compare with and update. */
   readonly out: string;
+  /** The one port to open. The other boards are then found over the links. */
+  readonly through?: string;
   readonly prune?: boolean;
   /** Profile files of the user's own. */
   readonly profileFiles?: readonly string[];
@@ -56,26 +59,43 @@ async function meetAll(desk: Desk): Promise<{ found: Found[]; unreachable: Probl
   return { found, unreachable };
 }
 
+async function traceAtConsoles(
+  found: readonly Found[],
+  desk: Desk & Pick<ScanOptions, "signal">,
+): Promise<{ rig: Scanned; problems: Problem[] }> {
+  desk.note(`Tracing the wires of ${counted(found.length, "board")}.`);
+  const boards = matchBoards(found, desk.known);
+  const typed = found.map((each, board) => ({ ...each, profile: boards[board].profile }));
+  const { wires, problems } = diagnose({ boards }, await survey(typed, desk));
+  return { rig: { boards, wires }, problems };
+}
+
 /** Finds the boards and their wiring, and writes the rig file. */
 export async function scan(options: ScanOptions): Promise<ScanResult> {
-  const { out, prune, profileFiles = [] } = options;
+  const { out, prune, through, note, profileFiles = [] } = options;
+  if (through === "") throw new InputError("--through needs a port, such as /dev/ttyACM0.");
+  if (through && options.ports.length > 0)
+    throw new InputError("--through opens one port only, so name no others.");
   if (!isRigFile(out)) throw new InputError(`A rig file's name ends in .yaml, unlike "${out}".`);
   const known = existsSync(out) ? readRigFile(out) : undefined;
   const own = new Map(profileFiles.map((file) => [profileFor(file), relative(dirname(out), file)]));
   const inFile = known?.rig.boards.map(({ profile }) => profile) ?? [];
-  const desk = { ...options, known, profiles: [...own.keys(), ...inFile, ...builtInProfiles()] };
+  const desk = {
+    ...options,
+    ports: through ? [through] : options.ports,
+    known,
+    profiles: [...own.keys(), ...inFile, ...builtInProfiles()],
+  };
   const typeOf = (profile: BoardProfile): string =>
     own.get(profile) ?? known?.types[inFile.indexOf(profile)] ?? profile.id;
 
   const { found, unreachable } = await meetAll(desk);
   try {
     options.signal?.throwIfAborted();
-    options.note(`Tracing the wires of ${counted(found.length, "board")}.`);
-    const boards = matchBoards(found, known);
-    const typed = found.map((each, board) => ({ ...each, profile: boards[board].profile }));
-    const { wires, problems } = diagnose({ boards }, await survey(typed, options));
-    const rig = { boards, wires };
-    const recorded = record(rig, { out, known, prune, typeOf });
+    const { rig, problems } = through
+      ? await traceThrough(found[0], desk, options.signal)
+      : await traceAtConsoles(found, desk);
+    const recorded = record(rig, { out, known, prune, typeOf, note });
     return {
       rig,
       changes: recorded.changes,

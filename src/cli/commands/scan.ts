@@ -7,6 +7,7 @@ import { interruption } from "../interruption.ts";
 
 interface Options {
   readonly out: string;
+  readonly through?: string;
   readonly prune?: boolean;
   readonly baud?: number;
   readonly board?: string[];
@@ -35,10 +36,11 @@ async function run(ports: string[], options: Options): Promise<void> {
     signal: interruption(),
     note,
   });
-  const boards = rig.boards.map(({ name, profile, port, serial, socket }) => ({
+  const boards = rig.boards.map(({ name, profile, port, through = -1, serial, socket }) => ({
     name,
     type: profile.id,
     port,
+    through: rig.boards[through]?.name,
     serial,
     socket,
   }));
@@ -52,10 +54,10 @@ async function run(ports: string[], options: Options): Promise<void> {
     lines: () => [
       ...section(
         `${counted(boards.length, "board")}:`,
-        boards.map(({ name, type, port, serial, socket }) => [
+        boards.map(({ name, type, port, through, serial, socket }) => [
           name,
           type,
-          port,
+          port ?? `through ${through}`,
           serial ? `chip ${serial}` : "",
           socket ? `socket ${socket}` : "",
         ]),
@@ -74,7 +76,7 @@ async function run(ports: string[], options: Options): Promise<void> {
       ),
       printable(
         ok
-          ? `${options.out} describes this rig. Next: slopenet flash ${options.out}`
+          ? `${options.out} describes this rig. Next: slopenet ${options.through ? "watch" : "flash"} ${options.out}`
           : `The rig file is ${options.out}. Scan again once the problems are mended.`,
       ),
     ],
@@ -91,6 +93,7 @@ export function addScan(program: Command): void {
     )
     .description("find boards and their wiring, and write a rig file")
     .option("--out <file>", "the rig file to write, or to compare with and update", "rig.yaml")
+    .option("--through <port>", "open only this port, and find the other boards over the links")
     .option("--prune", "drop the file's boards and wires that are not found")
     .option(
       "--baud <rate>",
@@ -105,6 +108,7 @@ export function addScan(program: Command): void {
         "slopenet scan",
         "slopenet scan /dev/ttyUSB0 /dev/ttyUSB1 --out esp32.yaml",
         "slopenet scan COM3 COM12 tcp://127.0.0.1:3001",
+        "slopenet scan --through /dev/ttyACM0 --out site.yaml",
       ),
     )
     .action(run);

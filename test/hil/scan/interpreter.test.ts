@@ -3,10 +3,13 @@ import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { openBench } from "../../../hil/backends/open.ts";
 import { openPhysical } from "../../../hil/backends/physical.ts";
+import { Cable } from "../../../hil/cable/cable.ts";
 import { sleep, wallClock } from "../../../hil/clock.ts";
 import { BoardConsole } from "../../../hil/console/board-console.ts";
 import { profileFor } from "../../../hil/rig/profile.ts";
+import { farEnds } from "../../../hil/rig/rig.ts";
 import { scan } from "../../../hil/scan/scan.ts";
+import { walk } from "../../../hil/scan/walk.ts";
 import { Session } from "../../../hil/session.ts";
 import { scratchFolder } from "../../support/cli.ts";
 import { ESPRUINO_BIN } from "../../support/espruino.ts";
@@ -87,5 +90,20 @@ test.skipIf(!ESPRUINO_BIN)(
     );
     const console = new BoardConsole(bench, 0);
     expect(await console.evaluate("6*7", z.number()).finally(() => console.close())).toBe(42);
+  },
+);
+
+test.skipIf(!ESPRUINO_BIN)(
+  "real interpreters are found through one console, although all give the same serial",
+  async () => {
+    const { bench } = await interpreters("line:2");
+    const session = new Session({ ...bench, close: async () => {} });
+    onTestFinished(() => session.close());
+    await session.start();
+    const { wiring } = await walk(new Cable(session.consoles[0]), {
+      mostBoards: 2,
+      note: () => {},
+    });
+    expect(wiring).toEqual(farEnds(bench.rig));
   },
 );
