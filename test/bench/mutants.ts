@@ -74,11 +74,16 @@ const queue = chosen();
 const started = performance.now();
 const runner = new Runner(1000 * options.limit);
 const results = [];
+const falseAlarms = [];
 try {
   for (const seed of [SEED, ...OTHER_SEEDS]) {
     const result = await runner.trial(sound, seed);
-    if (result.outcome !== "survived")
-      throw new Error(`Sound firmware does not pass with seed ${seed}: ${describe(result)}`);
+    if (result.outcome === "survived") continue;
+    const alarm = `Sound firmware does not pass with seed ${seed}: ${describe(result)}`;
+    // With the trials' own seed, every mutant would be caught.
+    if (seed === SEED) throw new Error(alarm);
+    falseAlarms.push(alarm);
+    console.log(alarm);
   }
   for (const run of runsOf(queue.length, options.shard)) {
     const mutant = queue[run - 1];
@@ -111,6 +116,7 @@ console.table(
 console.table(classes, [...Object.keys(KINDS), "all"]);
 const stale = staleEntries(listed, mutants, results);
 for (const line of stale) console.log(`Stale in ${SURVIVORS_FILE}: ${line}`);
+for (const alarm of falseAlarms) console.log(`${alarm}. Catches of that kind may be by chance.`);
 const harmless = ["equivalent", "identical", "unbuilt"].reduce(
   (sum, name) => sum + (classes[name]?.all ?? 0),
   0,
@@ -120,4 +126,5 @@ console.log(
   `Caught ${caught.length} of the ${results.length - harmless} that build and are not listed as equivalent. ` +
     `${results.length} of ${mutants.length} mutants, kernel ${options.kernel}, backend virtual, ${seconds} s`,
 );
-if (stale.length > 0 || (isNative && classes.unlisted) || classes.error) process.exitCode = 1;
+if (stale.length + falseAlarms.length > 0 || (isNative && classes.unlisted) || classes.error)
+  process.exitCode = 1;
