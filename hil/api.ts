@@ -40,6 +40,8 @@ export interface RigOptions<Backend extends string = string> {
   readonly periodMs?: number;
   /** `false` is `--no-flash`. */
   readonly flash?: boolean;
+  /** `--one-cable`. */
+  readonly oneCable?: boolean;
   readonly seed?: string | number;
   /** Hears of an app's build warnings, and of trouble that ends no run. By default, they are process warnings. */
   readonly onWarning?: (message: string) => void;
@@ -96,12 +98,12 @@ export async function openRig<Backend extends string = BackendName>(
   options: RigOptions<Spelt<Backend>> = {},
 ): Promise<Rig> {
   // Unknown options are ignored, and not refused: released programs may pass them.
-  const { backend, board, firmware, app, kernel, periodMs, flash } = options;
+  const { backend, board, firmware, app, kernel, periodMs, flash, oneCable } = options;
   const seed = seedOf(options.seed);
   const closing = new AbortController();
   const { session } = await openSession(
     rig,
-    { backend, board, firmware, app, kernel, periodMs, flash, seed },
+    { backend, board, firmware, app, kernel, periodMs, flash, oneCable, seed },
     program(options, closing.signal),
     (opened, build) => opened.start(build),
   );
@@ -157,6 +159,7 @@ const rigSchema = z.strictObject({
   kernel: z.enum(KERNELS).optional(),
   periodMs: z.int().min(PERIOD_MS.least).max(PERIOD_MS.most).optional(),
   flash: z.boolean().optional(),
+  oneCable: z.boolean().optional(),
   seed: seedSchema,
   onWarning: z.custom((value) => typeof value === "function", "Give a function").optional(),
 });

@@ -2,21 +2,32 @@ import { type AppProgram, wavesToSettle } from "../src/apps/program.ts";
 import { InputError, RigError } from "../src/errors.ts";
 import type { Builds } from "../src/trace/builds.ts";
 import { electionPeriods } from "../src/trace/progress.ts";
+import { withAllCables } from "./cable/site.ts";
 import type { BoardConsole } from "./console/board-console.ts";
 import { Injector } from "./faults/injector.ts";
 import { periodFor, planBuild } from "./flash/build-plan.ts";
 import { type FlashOptions, type FlashResult, flashAll } from "./flash/flash.ts";
 import { flashedPeriod } from "./flash/flashed-period.ts";
 import { cyclePower } from "./flash/restart.ts";
-import { attach, otherApps } from "./observe/attach.ts";
+import { attach, otherApps, requireRelay } from "./observe/attach.ts";
 import { AppError, appTrouble } from "./observe/blame.ts";
+import { explainSilences } from "./observe/reach.ts";
+import type { RunningBoard } from "./observe/running-board.ts";
 import { failIfAny, POLL_MS, Watcher } from "./observe/watcher.ts";
 import { periodOf, withPeriods } from "./rig/rig.ts";
 
 export interface StartOptions extends FlashOptions {
   /** If false no board is changed, and each must already run any build that is named. */
   readonly flash?: boolean;
+  /**
+   * For a run that only looks: boards may run different apps, and those without a cable may be out of
+   * reach or run a release that this host cannot read. It has no effect if a build is named.
+   */
+  readonly asFound?: boolean;
 }
+
+/** It takes a few polls to see that a rig is stable, and over the links they are slow. */
+const TRIPS_TO_SEE = 8;
 
 /** One run on one rig: it starts the boards, lets them be watched and harmed, and tidies up. */
 export class Session extends Watcher {
@@ -37,12 +48,12 @@ export class Session extends Watcher {
   /** Several times what recovery from any fault should take on this rig. */
   get patienceMs(): number {
     const { rig } = this.bench;
-    const { app } = this.boards[0];
-    const waves = app ? wavesToSettle(app) : 0;
+    const waves = Math.max(...this.boards.map(({ app }) => (app ? wavesToSettle(app) : 0)));
     // Traced boards wait for the host to take their records, which a slow link makes it late to do.
     const tracedMs = Math.max(periodOf(rig), POLL_MS / 4) + this.leases.roundTripMs / 4;
     const periodMs = this.tracing ? tracedMs : periodOf(rig);
-    return periodMs * (electionPeriods(rig.boards.length) + 12 * waves * (rig.boards.length + 1));
+    const periods = electionPeriods(rig.boards.length) + 12 * waves * (rig.boards.length + 1);
+    return periodMs * periods + TRIPS_TO_SEE * this.leases.linkTripMs;
   }
 
   async flash(options: FlashOptions): Promise<FlashResult[]> {
@@ -59,17 +70,30 @@ export class Session extends Watcher {
       board.boot = undefined;
       board.history.appHeldMs = 0;
     }
-    for (let retries = bench.flashRetries ?? 0; ; retries--) {
+    // Blank boards relay nothing, so they get their first build over consoles of their own.
+    const isCabled = !this.boards.some(({ overLinks }) => overLinks);
+    const rig = isCabled ? withAllCables(described) : described;
+    for (let retries = isCabled ? (bench.flashRetries ?? 0) : 0; ; retries--) {
       const onStart = (): void => this.disturbed();
-      const results = await flashAll(described, consoles, {
+      const results = await flashAll(rig, consoles, {
         ...options,
         signal,
         onStart,
         site: this.site,
       });
       const failed = consoles.filter(({ index }) => !results[index].ok);
+      if (failed.length === 0) await this.unplug();
       if (failed.length === 0 || retries === 0) return results;
       for (const console of failed) await cyclePower(bench, console);
+    }
+  }
+
+  /** Closes for good the consoles of the boards that the rig reaches over the links. */
+  private async unplug(): Promise<void> {
+    for (const board of this.boards) {
+      if (board.console.board.through === undefined) continue;
+      board.overLinks = true;
+      await board.console.disconnect();
     }
   }
 
@@ -90,6 +114,7 @@ export class Session extends Watcher {
     // Even where nothing is flashed, a build that the boards cannot run is the user's mistake.
     planBuild(this.described, options);
     this.program = app;
+    const asFound = options.asFound === true && firmware === undefined && !app && !kernel;
     await this.blaming(async () => {
       const flashing = flash && (blank || firmware !== undefined || app || kernel);
       if (flashing) {
@@ -100,16 +125,39 @@ export class Session extends Watcher {
         );
         this.justStarted = blank;
       }
-      failIfAny((await Promise.all(this.boards.map((board) => attach(board, options)))).flat());
+      await this.attachAll(options, asFound);
       if (!flashing) await this.learnPeriods(options.periodMs);
     });
-    failIfAny(otherApps(this.boards, app));
+    if (!asFound) failIfAny(otherApps(this.boards, app));
+  }
+
+  /** Boards with a cable come first, since the others are asked through them. */
+  private async attachAll(options: StartOptions, asFound: boolean): Promise<void> {
+    const { boards, site, described } = this;
+    const attachEach = async (some: readonly RunningBoard[]): Promise<string[]> =>
+      (await Promise.all(some.map((board) => attach(board, site, options)))).flat();
+    const [cabled, linked] = [false, true].map((kind) =>
+      boards.filter(({ overLinks }) => overLinks === kind),
+    );
+    const problems = await attachEach(cabled);
+    if (cabled.some(({ silence }) => silence))
+      failIfAny([...explainSilences(described, boards), ...problems]);
+    for (const first of new Set(described.boards.flatMap(({ through }) => through ?? [])))
+      await requireRelay(boards[first]);
+    problems.push(...(await attachEach(linked)));
+    // What the others hear tells a board without the relay from a dead one.
+    if (this.silent()) await Promise.all(boards.map((board) => board.renew()));
+    const silences = explainSilences(described, boards);
+    failIfAny(asFound ? problems : [...silences, ...problems]);
+    for (const line of silences) this.onWarning?.(line);
   }
 
   /** Boards keep the T that they were flashed with, and are judged by it. */
   private async learnPeriods(asked: number | undefined): Promise<void> {
     const wanted = periodFor(this.described, this.boards, asked);
-    const found = await Promise.all(this.consoles.map(flashedPeriod));
+    const found = await Promise.all(
+      this.boards.map((board) => (board.overLinks ? board.periodMs : flashedPeriod(board.console))),
+    );
     const periods = found.map((period) => period ?? wanted);
     this.retime(withPeriods(this.described, periods));
     const distinct = [...new Set(periods)];

@@ -34,19 +34,20 @@ export function backlogged(): boolean | number {
   );
 }
 
-/** Replies with up to `most` records from number `tail` on. Asking for them acknowledges all earlier ones. */
-export function drain(tag: string, tail: number, most: number): void {
+/** Up to `most` records from number `tail` on. Asking for them acknowledges all earlier ones. */
+export function recordsFrom(tail: number, most: number): Uint8Array | string {
   const slot = (R[Reg.Tail] = tail) & (Size.Records - 1);
   const count = Math.min((R[Reg.Head] - tail) >>> 0, most, Size.Records - slot);
   // Espruino takes a length of 0 to mean the rest of the buffer.
-  const bytes = count
-    ? btoa(
-        new Uint8Array(
-          records.buffer,
-          (NATIVE ? R.length + slot * recordWords : slot * recordWords) * 4,
-          count * recordWords * 4,
-        ),
+  return count > 0
+    ? new Uint8Array(
+        records.buffer,
+        (NATIVE ? R.length + slot * recordWords : slot * recordWords) * 4,
+        count * recordWords * 4,
       )
     : "";
-  reply(tag, [R[Reg.Head], now(), bytes].join(" "));
+}
+
+export function drain(tag: string, tail: number, most: number): void {
+  reply(tag, [R[Reg.Head], now(), btoa(recordsFrom(tail, most))].join(" "));
 }

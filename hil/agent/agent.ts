@@ -15,14 +15,18 @@ export interface BoardAgent {
   readonly hooks: boolean;
   readonly kernel: Kernel;
   readonly limits: Limits;
+  /** How long a request takes to be answered, waiting for its turn included. It is 0 on a prompt console. */
+  readonly roundTripMs: number;
+  /** Counts the requests that, unlike a poll, may have kept the board busy for long. */
+  readonly labours: number;
   /** Carries out any order, renews the lease on the conditions and reads the status, all at one instant. */
   exchange(conditions: Conditions, order?: Order): Promise<Status>;
   /** The records from number `from` on, or as many as fit a reply. The board forgets all earlier ones. */
   takeRecords(from: number, app: AppInfo | undefined): Promise<Records>;
   /** Sends `noise` on every wire and restarts the program. Gives the number of the boot that ends. */
-  restart(noise: string): Promise<number>;
+  restart(noise: string, conditions: Conditions): Promise<number>;
   /** Whether slopenet has started. Unlike the other requests, this may be asked of a board that boots. */
-  hasStarted(): Promise<boolean>;
+  hasStarted(conditions: Conditions): Promise<boolean>;
   identifyApp(): Promise<AppInfo | undefined>;
   appStatus(app: AppInfo): Promise<AppStatus>;
   /** One for each port. */
@@ -36,6 +40,8 @@ export interface BoardAgent {
 export interface Limits {
   /** The board forgets its conditions this long after it was last told them, in T. */
   readonly leasePeriods: number;
+  /** If present, the board itself keeps them for this long instead. */
+  readonly leaseMs?: number;
   /** A board records by itself after a boot. Up to this many steps, none of that is overwritten. */
   readonly stepsKeptFromBoot: number;
   /** Memory is this many words of 32 bits. */

@@ -6,6 +6,7 @@ import { printable } from "../../src/text.ts";
 import type { BoardConsole } from "../console/board-console.ts";
 import { SilenceError } from "../console/connection.ts";
 import { PROGRAM_FILE } from "../flash/image.ts";
+import type { RigBoard } from "../rig/rig.ts";
 
 export interface Firmware {
   readonly format: number;
@@ -90,21 +91,26 @@ export async function identify(console: BoardConsole): Promise<Identity> {
   };
 }
 
-/** Identifies a board, and refuses one that is not what the rig says. */
+/** Refuses a board that is not what the rig says. */
+export function requireSame(board: RigBoard, found: Pick<Identity, "type" | "serial">): void {
+  const expected = board.profile.id;
+  if (found.type !== expected) {
+    throw new RigError(`it is a ${printable(found.type)}, but the rig says ${expected}`);
+  }
+  const { serial = found.serial, through } = board;
+  if (found.serial.toLowerCase() === serial.toLowerCase()) return;
+  const advice =
+    through === undefined
+      ? "`slopenet scan` finds each board's port"
+      : "`slopenet scan --through` finds the wiring";
+  throw new RigError(
+    printable(`its chip is ${found.serial}, but the rig says ${serial}. ${advice}.`),
+  );
+}
+
 export async function confirm(console: BoardConsole): Promise<Identity> {
   const identity = await identify(console);
-  const expected = console.board.profile.id;
-  if (identity.type !== expected) {
-    throw new RigError(`it is a ${printable(identity.type)}, but the rig says ${expected}`);
-  }
-  const { serial = identity.serial } = console.board;
-  if (identity.serial.toLowerCase() !== serial.toLowerCase()) {
-    throw new RigError(
-      printable(
-        `its chip is ${identity.serial}, but the rig says ${serial}. \`slopenet scan\` finds each board's port.`,
-      ),
-    );
-  }
+  requireSame(console.board, identity);
   return identity;
 }
 

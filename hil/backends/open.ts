@@ -1,6 +1,7 @@
 import { isMainThread } from "node:worker_threads";
 import { InputError, RigError } from "../../src/errors.ts";
 import { loadTopology } from "../../src/topology/load.ts";
+import { requireRoutes, withOneCable } from "../cable/site.ts";
 import { rigFromGraph } from "../rig/from-graph.ts";
 import { isTcp } from "../rig/hookup.ts";
 import { type BoardProfile, profileFor } from "../rig/profile.ts";
@@ -24,6 +25,8 @@ export interface BenchOptions {
   /** A board type, as `process.env.BOARD` gives it. */
   readonly board?: string;
   readonly seed: string;
+  /** Reach every board through the first, once they have been flashed. */
+  readonly oneCable?: boolean;
   /** Hold virtual time to the wall clock, for a person to watch. */
   readonly paced?: boolean;
   readonly note?: (line: string) => void;
@@ -77,15 +80,24 @@ export async function openBench(spec: string, options: BenchOptions): Promise<Be
       throw new InputError("Physical boards need a rig file. `slopenet scan` writes one.");
     if (board !== undefined)
       throw new InputError(`"${spec}" gives each board's type, so leave out --board.`);
+    if (options.oneCable) {
+      throw new InputError(
+        `"${spec}" says which boards have a cable, so leave out --one-cable. \`slopenet scan --through\` writes a rig file with one.`,
+      );
+    }
     const file = readRigFile(spec);
-    if (!file.hookups.every(({ port }) => port && isTcp(port))) requireMainThread();
+    requireRoutes(file.rig);
+    const cabled = file.hookups.filter((_, board) => file.rig.boards[board].through === undefined);
+    if (!cabled.every(({ port }) => port && isTcp(port))) requireMainThread();
     return openPhysical(file, { note: options.note, signal: options.signal });
   }
   const only = ONLY_TYPE[backend];
   if (only && board !== undefined && board.toUpperCase() !== only)
     throw new InputError(`The ${backend} backend's boards are all ${only}, so leave out --board.`);
   if (backend === "pty") requireMainThread();
-  const rig = await planRig(spec, { ...options, board: only ?? board });
+  const planned = await planRig(spec, { ...options, board: only ?? board });
+  const rig = options.oneCable ? withOneCable(planned) : planned;
+  requireRoutes(rig);
   if (backend === "espruino") return openEspruino(rig);
   if (backend === "pty") return openPty(rig, seed);
   if (backend === "rp2040") return (await import("./rp2040.ts")).openRp2040(rig, seed, paced);

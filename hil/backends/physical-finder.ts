@@ -84,7 +84,8 @@ export class BoardFinder {
   ) {}
 
   async locate(board: number): Promise<PortAddress> {
-    const { name, serial } = this.file.rig.boards[board];
+    const { name, serial, through } = this.file.rig.boards[board];
+    if (through !== undefined) throw new RigError("it has no cable, and is reached over the links");
     const { port, socket } = this.file.hookups[board];
     if (port && (isTcp(port) || !(serial || socket))) return this.address(board, port);
     const deadline = this.clock.now() + (this.present.delete(board) ? RETURN_MS : 0);

@@ -19,6 +19,7 @@ const WIRES_A_PACKET = 2;
 
 interface Awaited {
   readonly sent: Packet;
+  readonly hurriedMs?: number;
   readonly settle: (reply: Packet | undefined) => void;
 }
 
@@ -55,10 +56,14 @@ export class Cable {
     return this.hopMs * (wires + 1) + this.console.roundTripMs;
   }
 
-  /** Sends a packet once. Gives its reply, or nothing if none comes in time. */
-  send(packet: Packet): Promise<Packet | undefined> {
+  /**
+   * Sends a packet once. Gives its reply, or nothing if none comes in time.
+   *
+   * @param hurriedMs a shorter wait, for a packet that is sent many times, and takes the reply to any of them
+   */
+  send(packet: Packet, hurriedMs?: number): Promise<Packet | undefined> {
     return new Promise((settle) => {
-      this.queue.push({ sent: packet, settle });
+      this.queue.push({ sent: packet, hurriedMs, settle });
       this.next();
     });
   }
@@ -86,7 +91,7 @@ export class Cable {
     });
   }
 
-  private launch({ sent, settle }: Awaited): void {
+  private launch({ sent, hurriedMs, settle }: Awaited): void {
     const { clock } = this;
     const [began, wires] = [clock.now(), sent.route.length];
     const awaited: Awaited = {
@@ -95,13 +100,15 @@ export class Cable {
         if (!this.awaited.delete(awaited)) return;
         cancel();
         const hopMs = (clock.now() - began - this.console.roundTripMs) / (wires + 1);
-        if (reply) this.hopMs += SMOOTHING * (Math.max(0, hopMs) - this.hopMs);
-        else this.tally.lost++;
+        if (hurriedMs === undefined) {
+          if (reply) this.hopMs += SMOOTHING * (Math.max(0, hopMs) - this.hopMs);
+          else this.tally.lost++;
+        }
         settle(reply);
         this.next();
       },
     };
-    const waitMs = LEAST_WAIT_MS + PATIENCE * this.roundTripMs(wires);
+    const waitMs = hurriedMs ?? LEAST_WAIT_MS + PATIENCE * this.roundTripMs(wires);
     const cancel = clock.after(waitMs, () => awaited.settle(undefined));
     this.awaited.add(awaited);
     this.tally.sent++;

@@ -11,6 +11,33 @@ export function hasBoardsOverLinks({ boards }: Pick<Rig, "boards">): boolean {
   return boards.some(({ through }) => through !== undefined);
 }
 
+/** The same rig with one cable, at its first board that has any. */
+export function withOneCable(rig: Rig): Rig {
+  const first = rig.boards.findIndex(({ through }) => through === undefined);
+  const boards = rig.boards.map((board, index) =>
+    index === first ? board : { ...board, through: first },
+  );
+  return { ...rig, boards };
+}
+
+/** The same rig with a cable to each board. */
+export function withAllCables(rig: Rig): Rig {
+  return { ...rig, boards: rig.boards.map(({ through, ...board }) => board) };
+}
+
+/** The boards without a cable to which no route is left if those that are down relay nothing. */
+export function cutOff(rig: Rig, isDown: (board: number) => boolean): number[] {
+  const wiring = farEnds(rig);
+  const reached = new Map<number, ReturnType<typeof reach>>();
+  return [...rig.boards.keys()].filter((board) => {
+    const first = rig.boards[board].through;
+    if (first === undefined) return false;
+    const from = reached.get(first) ?? reach(wiring, [first], (relay) => !isDown(relay));
+    reached.set(first, from);
+    return (from.get(board)?.hops ?? Infinity) > MOST_WIRES;
+  });
+}
+
 /** @throws InputError if a board has no route from its cable, or only one that is too long */
 export function requireRoutes(rig: Rig): void {
   const wiring = farEnds(rig);
@@ -33,6 +60,7 @@ export function requireRoutes(rig: Rig): void {
 export class Site {
   private readonly firsts = new Map<number, { cable: Cable; routes: Routes }>();
   private readonly mailboxes = new Map<number, Mailbox>();
+  private queue: Promise<unknown> = Promise.resolve();
 
   /** @param isDown whether a board is known to relay nothing */
   constructor(
@@ -40,6 +68,14 @@ export class Site {
     private readonly consoles: readonly BoardConsole[],
     private readonly isDown?: (board: number) => boolean,
   ) {}
+
+  /** Runs jobs that stop a board one by one if any board may be a relay, and otherwise at once. */
+  inTurn<T>(job: () => Promise<T>): Promise<T> {
+    if (!hasBoardsOverLinks(this.rig)) return job();
+    const result = this.queue.then(job);
+    this.queue = result.catch(() => undefined);
+    return result;
+  }
 
   /** A board with a cable has one too, which needs no wire. */
   mailbox(board: number): Mailbox {

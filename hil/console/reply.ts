@@ -20,7 +20,8 @@ export function parseReply(line: string): Reply | "damaged" | undefined {
   return { tag: match[2], boot: Number(match[3]), payload: match[4] };
 }
 
-export function wordsOf(base64: string): number[] {
-  const bytes = Buffer.from(base64, "base64");
+/** Little-endian words, from bytes or their base64. */
+export function wordsOf(data: string | Buffer): number[] {
+  const bytes = typeof data === "string" ? Buffer.from(data, "base64") : data;
   return Array.from({ length: bytes.length >> 2 }, (_, word) => bytes.readInt32LE(4 * word));
 }

@@ -23,6 +23,8 @@ export interface DriveOptions {
 
 /** Twice the time for which a fault excuses stale views. */
 const CALM_PERIODS = 32;
+/** Over the links, a fault also excuses them for a little over two round trips. */
+const CALM_TRIPS = 4;
 const KINDS_OF_FAULT = 4;
 
 /** Faults in rotation, so that even a short run starts an election and damages one. */
@@ -49,7 +51,7 @@ async function runFree(session: Session, diff: LiveDiff, options: DriveOptions):
   };
   for (let turn = 0, idle = 0; ; turn++) {
     const before = diff.report().steps;
-    await session.watch(CALM_PERIODS * period, done);
+    await session.watch(CALM_PERIODS * period + CALM_TRIPS * session.leases.linkTripMs, done);
     // Faults that followed each other for ever would excuse too much.
     if (turn % KINDS_OF_FAULT === 0 && turn > 0) await diff.settle();
     if (done()) return;

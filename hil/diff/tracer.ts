@@ -52,27 +52,29 @@ export class Tracer implements Tracing {
     if (tooShort) throw new RigError(tooShort);
     this.emit({ type: "sync", t: this.linkMs });
     this.noteImposed();
-    this.cursors = await Promise.all(
-      boards.map(async (board) => {
-        const cursor = {
-          boot: 0,
-          tail: 0,
-          bootExpected: true,
-          completeTo: 0,
-          busy: Promise.resolve(),
-        };
-        board.conditions.traced = true;
-        if (board.power === "off") return cursor;
-        // A board records by itself for a moment after it boots. Those records serve only if the
-        // boot was the host's, and if none was overwritten while a slow console was being set up.
-        const { boot, steps } = await board.exchange({
-          type: "start-recording",
-          sinceBoot: justStarted,
-        });
-        return justStarted && steps <= board.agent.limits.stepsKeptFromBoot
-          ? cursor
-          : { ...cursor, boot, bootExpected: false };
-      }),
+    this.cursors = await this.watched.leases.keepIfSlow(() =>
+      Promise.all(
+        boards.map(async (board) => {
+          const cursor = {
+            boot: 0,
+            tail: 0,
+            bootExpected: true,
+            completeTo: 0,
+            busy: Promise.resolve(),
+          };
+          board.conditions.traced = true;
+          if (board.power === "off") return cursor;
+          // A board records by itself for a moment after it boots. Those records serve only if the
+          // boot was the host's, and if none was overwritten while a slow console was being set up.
+          const { boot, steps } = await board.exchange({
+            type: "start-recording",
+            sinceBoot: justStarted,
+          });
+          return justStarted && steps <= board.agent.limits.stepsKeptFromBoot
+            ? cursor
+            : { ...cursor, boot, bootExpected: false };
+        }),
+      ),
     );
     this.watched.leases.noteRenewed(0);
     this.watched.tracing = this;
@@ -105,9 +107,9 @@ export class Tracer implements Tracing {
       } catch (error) {
         // The records stay on the board until they are acknowledged, so the next drain gets them.
         if (!(error instanceof RigError)) throw error;
-        board.silence = error.message;
+        board.noteSilence(error);
       }
-      if (asked - cursor.completeTo < this.watched.leases.ms / 2) return;
+      if (asked - cursor.completeTo < this.watched.leases.msOf(board) / 2) return;
       this.gap(board, "was silent for too long");
       cursor.completeTo = asked;
     });
@@ -186,7 +188,8 @@ export class Tracer implements Tracing {
   private read(board: RunningBoard, cursor: Cursor, records: Records): void {
     const { written, overwritten, events } = records;
     if (overwritten) {
-      const why = board.console.roundTripMs > 0 ? " over its slow console" : "";
+      const slow = board.console.roundTripMs > 0 ? " over its slow console" : "";
+      const why = board.overLinks ? " over the links" : slow;
       this.gap(board, `overwrote records before they were read${why}`);
       cursor.tail = written;
     }

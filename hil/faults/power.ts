@@ -1,7 +1,8 @@
-/** Faults that stop or restart a board. Without a switch, the firmware imitates a loss of power. */
+/** Faults that stop or restart a board. Without a switch, or for a relay that the host needs, the firmware imitates a loss of power. */
 
 import { RigError } from "../../src/errors.ts";
 import type { PowerSwitch } from "../backends/bench.ts";
+import { cutOff } from "../cable/site.ts";
 import { sleep } from "../clock.ts";
 import type { RunningBoard } from "../observe/running-board.ts";
 import type { WatchedRig } from "../observe/watched-rig.ts";
@@ -14,10 +15,15 @@ const BOOT_MS = 15_000;
 /** Restarts the program with empty memory, behind a burst of `noise` on every wire. */
 export async function reboot(rig: WatchedRig, board: RunningBoard, noise: string): Promise<void> {
   if (board.power !== "on") return;
-  await rig.leases.keepIfSlow(() => quiesce(rig, board));
-  board.conditions.frozen = false;
-  await reload(rig, board, noise);
-  rig.disturbed({ boards: [board.index], text: "rebooted" });
+  if (board.overLinks) hooked(board);
+  // Relays restart one by one. All stop first, so that no old state is handed on to a new boot.
+  await rig.site.inTurn(() => rig.leases.keepIfSlow(() => quiesce(rig, board)));
+  await rig.site.inTurn(async () => {
+    await rig.leases.renewOverLinks();
+    board.conditions.frozen = false;
+    await reload(rig, board, noise);
+    rig.disturbed({ boards: [board.index], text: "rebooted" });
+  });
 }
 
 /** Switches boards together, but slow switches one by one: an operator reads one prompt at a time. */
@@ -39,11 +45,24 @@ export async function setPowers(
 }
 
 /** Says how it was done: "switched by ..." or "imitated by the firmware". */
-export async function setPower(rig: WatchedRig, board: RunningBoard, on: boolean): Promise<string> {
-  const power = rig.bench.powerSwitch(board.index);
+export function setPower(rig: WatchedRig, board: RunningBoard, on: boolean): Promise<string> {
+  return rig.site.inTurn(() => switchPower(rig, board, on));
+}
+
+/** The board's switch, unless using it would leave the host no way to another board, even one that is off. */
+function usableSwitch({ bench, boards }: WatchedRig, board: RunningBoard): PowerSwitch | undefined {
+  const isOff = (index: number): boolean => index === board.index || boards[index].power === "off";
+  const isNeeded =
+    board.power === "on" ? cutOff(bench.rig, isOff).length > 0 : board.power === "imitated";
+  return isNeeded ? undefined : bench.powerSwitch(board.index);
+}
+
+async function switchPower(rig: WatchedRig, board: RunningBoard, on: boolean): Promise<string> {
+  const power = usableSwitch(rig, board);
   if (!power) hooked(board);
   if (!power && !on) requireLeases(rig);
   if (on && board.power !== "on") {
+    await rig.leases.renewOverLinks();
     board.conditions.frozen = false;
     if (power) {
       await flip(rig, board, power, true);
@@ -88,7 +107,7 @@ async function flip(
 
 /** Takes a traced board's last records before it loses them. */
 async function quiesce(rig: WatchedRig, board: RunningBoard): Promise<void> {
-  if (!board.conditions.traced) return;
+  if (!board.conditions.traced && !(board.carriesPackets && board.hooks)) return;
   board.conditions.frozen = true;
   await board.renew();
   await rig.tracing?.drain(board.index);
@@ -96,7 +115,7 @@ async function quiesce(rig: WatchedRig, board: RunningBoard): Promise<void> {
 
 async function reload(rig: WatchedRig, board: RunningBoard, noise: string): Promise<void> {
   await rig.tracing?.drain(board.index);
-  await boot(rig, board, () => board.required(board.agent.restart(noise)));
+  await boot(rig, board, () => board.required(board.agent.restart(noise, board.conditions)));
 }
 
 /** @param cause restarts the board, and gives the number of the boot that it ended */
@@ -124,7 +143,7 @@ async function awaitBoot(board: RunningBoard, old: number | undefined): Promise<
   for (const deadline = clock.now() + BOOT_MS; clock.now() < deadline; ) {
     await sleep(clock, 25);
     try {
-      if (!(await board.agent.hasStarted())) continue;
+      if (!(await board.agent.hasStarted(board.conditions))) continue;
       if ((await board.exchange()).boot === old) continue;
       board.silence = undefined;
       return;

@@ -75,7 +75,10 @@ async function investigate(
   const { seed, ran, flashed } = result;
   const file = join(options.out, `campaign-${seed.replace(/[^\w.-]/g, "_").slice(-100)}.yaml`);
   const save = (scenario: Scenario): void =>
-    writeOutput(file, toYaml({ ...scenario, seed, ...ran }));
+    writeOutput(
+      file,
+      toYaml({ ...scenario, seed, ...ran, ...(named.oneCable && { oneCable: true }) }),
+    );
   save(scenarioOf(result.moves, seed));
   const { scenario, failure } = await shrinkCampaign(arena, result, found, {
     attempts: result.skipped ? 0 : options.shrink,

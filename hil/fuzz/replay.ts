@@ -11,6 +11,7 @@ export interface RigArguments {
   readonly kernel?: Kernel;
   readonly periodMs?: number;
   readonly flash?: boolean;
+  readonly oneCable?: boolean;
 }
 
 /** The command that runs a scenario file just as its campaign ran. */
@@ -29,5 +30,6 @@ export function replayCommand(file: string, seed: string, named: RigArguments): 
   }).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, value]));
   const path = file.startsWith("-") ? `./${file}` : file;
   const noFlash = named.flash === false ? ["--no-flash"] : [];
-  return shellLine(["slopenet", "test", path, ...options, ...noFlash, "--diff"]);
+  const oneCable = named.oneCable ? ["--one-cable"] : [];
+  return shellLine(["slopenet", "test", path, ...options, ...noFlash, ...oneCable, "--diff"]);
 }

@@ -16,6 +16,7 @@ export interface RigRequest {
   readonly kernel?: Kernel;
   readonly periodMs?: number;
   readonly flash?: boolean;
+  readonly oneCable?: boolean;
   readonly log?: string;
   readonly paced?: boolean;
   readonly seed: string;

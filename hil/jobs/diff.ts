@@ -64,5 +64,7 @@ export async function runDiff(
   }
   if (kernel !== undefined || periodMs !== undefined)
     throw new InputError(`--kernel and --period need a rig, and "${source}" is a trace.`);
+  if (request.oneCable)
+    throw new InputError(`--one-cable needs a rig, and "${source}" is a trace.`);
   return (methods?.read ?? checkTraceFile)(source, request.steps, traceApp(request, caller));
 }

@@ -68,13 +68,17 @@ async function examine(
   const known = board.power !== "off" && board.boot !== undefined;
   const deadline = clock.now() + (known ? waitMs : 0);
   for (;;) {
-    const answer = await tried(loadFailure(console).then((thrown) => ({ thrown })));
+    if (board.overLinks && !(app && known)) return {};
+    // Without a console, the only sign to be had is the watchdog's.
+    const asked = board.overLinks ? board.exchange().then(() => undefined) : loadFailure(console);
+    const answer = await tried(asked.then((thrown) => ({ thrown })));
     if (answer?.thrown !== undefined) return { sign: describeThrow(name, answer.thrown) };
     if (!app) return {};
     if (answer && known) await tried(board.exchange());
     if (history.watchdogFired) return { sign: describeHang(name, app, WATCHDOG_FIRED) };
     if (answer) return {};
-    if (await wasBusy(console)) return { sign: describeHang(name, app, NEVER_RETURNED) };
+    if (!board.overLinks && (await wasBusy(console)))
+      return { sign: describeHang(name, app, NEVER_RETURNED) };
     if (clock.now() >= deadline) return { silent: board.power !== "off" };
     await sleep(clock, RETRY_MS);
   }
@@ -126,6 +130,7 @@ export async function appTrouble(
   if (signs.length > 0 || !app || useWatchdog || !findings.some(({ silent }) => silent))
     return signs;
   const powered = boards.filter(({ power }) => power === "on");
+  if (powered.some(({ overLinks }) => overLinks)) return [];
   const again = (await tried(stoppingAgain(bench, powered, signal))) ?? [];
   return again.map(({ name }) => describeHang(name, app, STOPPED_AGAIN));
 }

@@ -20,6 +20,11 @@ export class History {
   private counted: { readonly boot: number; readonly throws?: number } | undefined;
   private thrown: string | undefined;
 
+  /** The ports that were live at its latest answer. */
+  get live(): number {
+    return this.last?.status.live ?? 0;
+  }
+
   /** @param unasked whether it has restarted by itself since its last answer */
   note(status: Status, at: number, unasked: boolean): void {
     const { last } = this;

@@ -8,6 +8,8 @@ import type { RunningBoard } from "./running-board.ts";
 const RENEWALS_A_LEASE = 4;
 /** The most round trips that can come between two renewals. */
 const TRIPS_A_LEASE = 3;
+/** Over the links a round trip is that of the longest request, and a renewal is short. */
+const LINK_TRIPS_A_LEASE = 2;
 
 function needsLease({ input, ports, ...modes }: Conditions): boolean {
   return input !== undefined || [modes, ...ports].flatMap(Object.values).some(Boolean);
@@ -30,20 +32,35 @@ export class Leases {
 
   /** How long the shortest lasts. */
   get ms(): number {
-    return this.periodMs * Math.min(...this.boards.map(({ agent }) => agent.limits.leasePeriods));
+    return Math.min(...this.boards.map((board) => this.msOf(board)));
   }
 
-  /** The longest round trip, which is 0 if every console is prompt. */
+  msOf({ agent: { limits } }: RunningBoard): number {
+    return limits.leaseMs ?? this.periodMs * limits.leasePeriods;
+  }
+
+  /** The longest round trip, which is 0 if every board has a prompt console. */
   get roundTripMs(): number {
-    return Math.max(...this.boards.map(({ console }) => console.roundTripMs));
+    return Math.max(...this.boards.map(({ agent }) => agent.roundTripMs));
   }
 
-  /** Why the leases cannot be renewed in time, if that is so. A poll waits for the slowest board. */
+  /** The longest round trip over the links, which is 0 if every board has a cable. */
+  get linkTripMs(): number {
+    return Math.max(0, ...this.linked.map(({ agent }) => agent.roundTripMs));
+  }
+
+  /** Why the leases cannot be renewed in time, if that is so. A poll waits for the slowest console. */
   get tooShort(): string | undefined {
-    const { roundTripMs, ms } = this;
+    const far = this.linked.find(
+      (board) => board.agent.roundTripMs * LINK_TRIPS_A_LEASE > this.msOf(board),
+    );
+    if (far)
+      return `a request to board ${far.name} takes ${duration(far.agent.roundTripMs)} over the links, too long to keep renewing a lease that ends after ${duration(this.msOf(far))}. Give the rig another cable`;
+    const { ms } = this;
+    const roundTripMs = Math.max(...this.cabled.map(({ agent }) => agent.roundTripMs));
     const neededMs = roundTripMs * TRIPS_A_LEASE;
     if (neededMs <= ms) return undefined;
-    const slowest = this.boards.find(({ console }) => console.roundTripMs === roundTripMs);
+    const slowest = this.cabled.find(({ agent }) => agent.roundTripMs === roundTripMs);
     // With a tenth to spare, since the next run will measure it anew.
     const periodMs = roundPeriod((1.1 * this.periodMs * neededMs) / ms);
     const orPeriod = periodMs > PERIOD_MS.most ? "" : `, or flash again with --period ${periodMs}`;
@@ -65,12 +82,16 @@ export class Leases {
   /** For any job that waits on a console. Over a slow link, a few requests can outlast a lease. */
   keepIfSlow<T>(job: () => Promise<T>): Promise<T> {
     if (this.roundTripMs === 0) return job();
-    const isDue = ({ conditions, toldAt }: RunningBoard): boolean =>
-      needsLease(conditions) && this.clock.now() - toldAt >= this.renewalMs;
-    const renewDue = (): void => this.renew(this.boards.filter(isDue));
+    const renewDue = (): void => this.renew(this.boards.filter((board) => this.isDue(board)));
     const done = this.repeat(this.renewalMs / 2, renewDue, job);
     renewDue();
     return done;
+  }
+
+  /** For before a board boots, since no renewal goes over the links meanwhile. */
+  async renewOverLinks(): Promise<void> {
+    const due = this.linked.filter((board) => this.isDue(board));
+    if (due.length > 0) await this.keepIfSlow(() => Promise.all(due.map((board) => board.renew())));
   }
 
   /** For a job of many requests, to call between them. `now` is on the clock of `noteRenewed`. */
@@ -82,6 +103,20 @@ export class Leases {
 
   noteRenewed(now: number): void {
     this.renewedAt = now;
+  }
+
+  private get linked(): RunningBoard[] {
+    return this.boards.filter(({ overLinks }) => overLinks);
+  }
+
+  private get cabled(): RunningBoard[] {
+    return this.boards.filter(({ overLinks }) => !overLinks);
+  }
+
+  private isDue(board: RunningBoard): boolean {
+    const sinceMs = this.clock.now() - board.toldAt;
+    const everyMs = board.overLinks ? this.msOf(board) / RENEWALS_A_LEASE : this.renewalMs;
+    return needsLease(board.conditions) && sinceMs >= everyMs;
   }
 
   private get renewalMs(): number {
@@ -99,7 +134,9 @@ export class Leases {
   }
 
   private renew(boards: readonly RunningBoard[] = this.boards): void {
+    const mayLackRelay = this.boards.some(({ booting }) => booting);
     for (const board of boards) {
+      if (board.overLinks && (mayLackRelay || !this.isDue(board))) continue;
       // On a slow link, renewals would otherwise be asked for faster than they are made.
       if (this.renewing.has(board)) continue;
       this.renewing.add(board);

@@ -6,8 +6,11 @@ import { encodeByte } from "../../src/protocol/state-byte.ts";
 import type { Status } from "../agent/status.ts";
 import type { Rig } from "../rig/rig.ts";
 
-/** A board that is off or frozen is no part of the network. A silent one is, but cannot be seen. */
-export type Absence = "off" | "frozen" | "silent";
+/**
+ * A board that is off or frozen is no part of the network. A silent one is, but cannot be seen. An
+ * unreachable one cannot even be asked, since every route to it leads through a board that is down.
+ */
+export type Absence = "off" | "frozen" | "silent" | "unreachable";
 export type Sighting = Status | Absence;
 
 /** An entry of `final`. Every field but the name is null for a board that was not seen. */

@@ -5,9 +5,13 @@ import { type Conditions, noConditions } from "../agent/conditions.ts";
 import { presumedAgent } from "../agent/formats.ts";
 import type { AppInfo, Status } from "../agent/status.ts";
 import type { BoardConsole } from "../console/board-console.ts";
+import { SilenceError } from "../console/connection.ts";
 import { UNKNOWN_BUILD } from "../flash/build-name.ts";
 import { History } from "./history.ts";
 import type { Sighting } from "./picture.ts";
+
+/** The longest that the relay's own work keeps a board busy, which is not held against its app. */
+const RELAY_WORK_MS = 50;
 
 /** A board that runs slopenet, as the host knows it. */
 export class RunningBoard {
@@ -19,11 +23,22 @@ export class RunningBoard {
   app: AppInfo | undefined;
   /** A short printable name for the build that it runs, as read from the board by `Session.start`. */
   build: string = UNKNOWN_BUILD;
-  /** "imitated": frozen by the firmware, because the rig has no switch. */
+  /** Its firmware's format, and its T if it has said. */
+  format: number | undefined;
+  periodMs: number | undefined;
+  /** Whether it is known only over the links. A board that the backend starts has a console until it is flashed. */
+  overLinks = false;
+  /** Whether packets may pass through it or end at it. */
+  carriesPackets = false;
+  /** Learns what it runs, if that could not be done at the start. It is tried before each poll until it works. */
+  lateAttach: (() => Promise<void>) | undefined;
+  /** "imitated": frozen by the firmware, because the rig has no switch or the host needs it as a relay. */
   power: "on" | "off" | "imitated" = "on";
   readonly conditions: Conditions;
   /** Why the latest poll failed. */
   silence: string | undefined;
+  /** Whether the latest poll got nothing at all from it, so that it is no use as a relay. */
+  mute = false;
   /** Its power switch is being worked. */
   switching = false;
   /** The host has restarted it, and it has not answered yet. */
@@ -50,6 +65,11 @@ export class RunningBoard {
     return this.agent.kernel;
   }
 
+  /** Whether it is known to relay nothing. */
+  get down(): boolean {
+    return this.power === "off" || (this.mute && this.silence !== undefined);
+  }
+
   /** Whether it is part of the network. */
   get running(): boolean {
     return this.power === "on" && !this.conditions.frozen;
@@ -73,8 +93,8 @@ export class RunningBoard {
   async exchange(order?: Order): Promise<Status> {
     this.toldAt = this.console.clock.now();
     const reply = await this.agent.exchange(this.conditions, order);
-    // This takes a slow link to be as slow one way as the other.
-    const replyAgeMs = this.console.roundTripMs / 2;
+    // This takes a slow console to be as slow one way as the other.
+    const replyAgeMs = this.overLinks ? 0 : this.console.roundTripMs / 2;
     const status = {
       ...reply,
       changedAt: reply.changedAt - replyAgeMs,
@@ -106,23 +126,34 @@ export class RunningBoard {
   async renew(): Promise<void> {
     if (this.power === "off" || this.booting || this.silence !== undefined) return;
     // Over a slow link, asking after the app as well would hold up the next renewal.
-    await this.ask(this.console.roundTripMs === 0);
+    await this.ask(this.agent.roundTripMs === 0);
+  }
+
+  noteSilence(error: RigError): void {
+    this.silence = error.message;
+    this.mute = error instanceof SilenceError;
   }
 
   private async ask(withApp = true): Promise<Sighting> {
     try {
+      await this.lateAttach?.();
+      this.lateAttach = undefined;
       const status = await this.exchange();
-      const { evaluations } = this.console;
+      const { labours } = this.agent;
       const app = withApp && this.app && (await this.agent.appStatus(this.app));
       if (app) {
         this.history.noteApp(status.boot, app);
-        this.history.noteHold(status.boot, evaluations, app.heldMs);
+        this.history.noteHold(
+          status.boot,
+          labours,
+          (app.heldMs ?? 0) - (this.carriesPackets ? RELAY_WORK_MS : 0),
+        );
       }
       this.silence = undefined;
       return app ? { ...status, app } : status;
     } catch (error) {
       if (!(error instanceof RigError)) throw error;
-      this.silence = error.message;
+      this.noteSilence(error);
       return "silent";
     }
   }

@@ -34,6 +34,7 @@ function wiringUnrest({ rig, edges }: Evidence, board: number, now: Status): str
 
 function boardUnrest(evidence: Evidence, board: number): string | undefined {
   const now = evidence.latest[board];
+  if (now === "unreachable") return "is unreachable";
   if (!isSeen(now)) return now === "silent" ? "does not answer" : undefined;
   const wiring = wiringUnrest(evidence, board, now);
   if (wiring) return wiring;

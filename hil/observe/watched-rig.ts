@@ -1,5 +1,6 @@
 /** What faults and traces need of a run, and of each other. */
 import type { Bench } from "../backends/bench.ts";
+import type { Site } from "../cable/site.ts";
 import type { Leases } from "./leases.ts";
 import type { Picture } from "./picture.ts";
 import type { RunningBoard } from "./running-board.ts";
@@ -26,6 +27,7 @@ export interface WatchedRig {
   readonly bench: Bench;
   readonly boards: readonly RunningBoard[];
   readonly leases: Leases;
+  readonly site: Site;
   /** Whether the boards were started by this run, and have not been polled since. */
   readonly justStarted: boolean;
   tracing: Tracing | undefined;

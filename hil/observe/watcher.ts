@@ -1,13 +1,14 @@
-import { RigError } from "../../src/errors.ts";
+import { InputError, RigError } from "../../src/errors.ts";
 import { linksOf, type WireEnd, type Wiring } from "../../src/model/wiring.ts";
 import type { Bench } from "../backends/bench.ts";
-import { Site } from "../cable/site.ts";
+import { hasBoardsOverLinks, Site } from "../cable/site.ts";
 import { sleep } from "../clock.ts";
 import { BoardConsole } from "../console/board-console.ts";
 import { farEnds, periodOf, type Rig } from "../rig/rig.ts";
 import { Leases } from "./leases.ts";
 import { Observer } from "./observer.ts";
 import type { Picture } from "./picture.ts";
+import { explainSilences, markUnreachable } from "./reach.ts";
 import { RunningBoard } from "./running-board.ts";
 import { Warnings } from "./warnings.ts";
 import type { Harm, Tracing, WatchedRig } from "./watched-rig.ts";
@@ -36,11 +37,21 @@ export class Watcher implements WatchedRig {
     public bench: Bench,
     protected signal?: AbortSignal,
   ) {
+    const locate: Bench["locate"] = async (board) => {
+      const { name, overLinks } = this.boards[board];
+      if (overLinks)
+        throw new InputError(`Board "${name}" has no cable, and this needs its console.`);
+      return bench.locate(board);
+    };
     this.boards = bench.rig.boards.map(
-      (_, board) => new RunningBoard(new BoardConsole(bench, board)),
+      (_, board) => new RunningBoard(new BoardConsole({ ...bench, locate }, board)),
     );
+    for (const board of this.boards) {
+      board.carriesPackets = hasBoardsOverLinks(bench.rig);
+      board.overLinks = !bench.blank && board.console.board.through !== undefined;
+    }
     const consoles = this.boards.map(({ console }) => console);
-    this.site = new Site(bench.rig, consoles, (board) => this.boards[board].power === "off");
+    this.site = new Site(bench.rig, consoles, (board) => this.boards[board].down);
     this.leases = new Leases(this.boards, periodOf(bench.rig), bench.clock);
     this.observer = new Observer(bench.rig, bench.clock.now());
   }
@@ -72,9 +83,10 @@ export class Watcher implements WatchedRig {
     this.signal?.throwIfAborted();
     this.justStarted = false;
     const observer = this.observer;
-    const sightings = await this.leases.keepIfSlow(() =>
+    const answers = await this.leases.keepIfSlow(() =>
       Promise.all(this.boards.map((board) => board.poll())),
     );
+    const sightings = markUnreachable(this.bench.rig, this.boards, answers);
     this.leases.requireKept();
     const picture = observer.see(sightings, this.edges(), this.bench.clock.now());
     for (const line of this.warnings.after(this.boards, picture, this.leases.periodMs))
@@ -88,10 +100,13 @@ export class Watcher implements WatchedRig {
     const { clock } = this.bench;
     const deadline = clock.now() + ms;
     for (;;) {
+      const began = clock.now();
       const picture = await this.poll();
       const left = deadline - clock.now();
-      if (done(picture) || left <= 0) return picture;
-      await sleep(clock, Math.min(POLL_MS, Math.ceil(left)));
+      // A poll over the links takes so long that it may have seen a board well before the deadline.
+      const isLast = left <= 0 && (began >= deadline || !hasBoardsOverLinks(this.bench.rig));
+      if (done(picture) || isLast) return picture;
+      if (left > 0) await sleep(clock, Math.min(POLL_MS, Math.ceil(left)));
     }
   }
 
@@ -106,11 +121,7 @@ export class Watcher implements WatchedRig {
 
   /** Silence is a fault of the rig, and says nothing about the protocol. */
   requireAnswers(): void {
-    failIfAny(
-      this.boards.flatMap(({ name, power, silence }) =>
-        power === "on" && silence ? [`board ${name} stopped answering: ${silence}`] : [],
-      ),
-    );
+    failIfAny(explainSilences(this.bench.rig, this.boards, " stopped answering"));
   }
 }
 

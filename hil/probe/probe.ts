@@ -40,11 +40,13 @@ export async function probeKernel(
   const casesALine = Math.min(MOST_CASES_A_LINE, fitting);
   const deadline = clock.now() + ms;
   do {
-    const answers = await Promise.all(
-      running.map(async ({ agent, name }) => {
-        const wrong = await agent.probeKernel(cases.splice(0, casesALine));
-        return wrong && `board ${name} ${describe(wrong)}`;
-      }),
+    const answers = await session.leases.keepIfSlow(() =>
+      Promise.all(
+        running.map(async ({ agent, name }) => {
+          const wrong = await agent.probeKernel(cases.splice(0, casesALine));
+          return wrong && `board ${name} ${describe(wrong)}`;
+        }),
+      ),
     );
     const wrong = answers.find((answer) => answer !== undefined);
     if (wrong) return { ok: false, text: wrong };

@@ -6,7 +6,7 @@ import { refuse, rigProblems } from "./check.ts";
 import type { ScenarioFile } from "./parse.ts";
 import type { Scenario } from "./scenario.ts";
 
-type Build = Pick<RigRequest, "kernel" | "periodMs">;
+type Build = Pick<RigRequest, "kernel" | "periodMs" | "oneCable">;
 
 interface Given extends Partial<Pick<RigRequest, "seed" | "backend" | "firmware">>, Build {
   readonly rig?: string;
@@ -25,7 +25,12 @@ function buildOf(scenario: Scenario, rig: string, given: Given): Build {
   const physical = isRigFile(rig) && (given.backend ?? "physical") === "physical";
   const otherKernel = given.kernel && scenario.kernel && given.kernel !== scenario.kernel;
   const own = physical || otherKernel || given.firmware !== undefined ? undefined : scenario;
-  return { kernel: given.kernel ?? own?.kernel, periodMs: given.periodMs ?? own?.periodMs };
+  const oneCable = given.oneCable ?? (!physical && scenario.oneCable);
+  return {
+    kernel: given.kernel ?? own?.kernel,
+    periodMs: given.periodMs ?? own?.periodMs,
+    ...(oneCable && { oneCable }),
+  };
 }
 
 /** The user's rig and seed come before a scenario's own. A scenario whose own seed is used runs alone, as it was found. */

@@ -67,6 +67,7 @@ export const scenarioSchema = z.strictObject({
   /** What boards that a backend starts are flashed with, unless options say otherwise. */
   kernel: z.enum(KERNELS, { error: "give js or native" }).optional(),
   periodMs: whole(PERIOD_MS.least, PERIOD_MS.most).optional(),
+  oneCable: z.boolean({ error: "give true or false" }).optional(),
   steps: z
     .array(z.union([faultSchema, expectationSchema, waitSchema]), {
       error: `give a list of 1 to ${MAX_STEPS} steps`,

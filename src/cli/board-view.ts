@@ -4,6 +4,7 @@ import { createLogUpdate } from "log-update";
 import type { BoardState, Picture } from "../../hil/observe/picture.ts";
 import { columns } from "../../hil/rig/columns.ts";
 import { counted, duration, printable } from "../text.ts";
+import type { Builds } from "../trace/builds.ts";
 
 export interface BoardView {
   show(picture: Picture): void;
@@ -50,19 +51,22 @@ export function verdict(picture: Picture): string {
   );
 }
 
-function table(picture: Picture): string[] {
+/** It has a column of builds if they differ. */
+function table(picture: Picture, builds: Builds): string[] {
   const hasApp = picture.boards.some((board) => "output" in board);
+  const isMixed = new Set(Object.values(builds)).size > 1;
   return columns([
-    hasApp ? HEADER.toSpliced(-1, 0, "output") : HEADER,
+    HEADER.toSpliced(-1, 0, ...(hasApp ? ["output"] : []), ...(isMixed ? ["build"] : [])),
     ...picture.boards.map((board, index) => [
       ...cells(board),
       ...(hasApp ? [JSON.stringify(board.output) ?? "-"] : []),
+      ...(isMixed ? [builds[board.name]] : []),
       role(board, picture, index),
     ]),
   ]);
 }
 
-function liveView(out: NodeJS.WriteStream): BoardView {
+function liveView(out: NodeJS.WriteStream, builds: () => Builds): BoardView {
   const draw = createLogUpdate(out);
   const paint = (line: string, row: number): string =>
     out.hasColors() && line.endsWith("* LEADER") && row > 0
@@ -70,7 +74,7 @@ function liveView(out: NodeJS.WriteStream): BoardView {
       : line;
   return {
     show(picture) {
-      const lines = table(picture).map(paint);
+      const lines = table(picture, builds()).map(paint);
       const room = Math.max(2, (out.rows || 24) - 4);
       if (lines.length > room + 1)
         lines.splice(room, lines.length, `... and ${lines.length - room} more`);
@@ -82,7 +86,7 @@ function liveView(out: NodeJS.WriteStream): BoardView {
 }
 
 /** The states cycle for ever, so a line is printed only when a board's place in the tree changes. */
-function plainView(out: NodeJS.WriteStream): BoardView {
+function plainView(out: NodeJS.WriteStream, builds: () => Builds): BoardView {
   const places: string[] = [];
   let last: Picture | undefined;
   const print = (lines: string[]): unknown => out.write(lines.map((line) => `${line}\n`).join(""));
@@ -105,12 +109,12 @@ function plainView(out: NodeJS.WriteStream): BoardView {
     },
     say: (line) => void print([printable(line)]),
     finish() {
-      if (last) print([...table(last), verdict(last)]);
+      if (last) print([...table(last, builds()), verdict(last)]);
       last = undefined;
     },
   };
 }
 
-export function boardView(out: NodeJS.WriteStream): BoardView {
-  return out.isTTY ? liveView(out) : plainView(out);
+export function boardView(out: NodeJS.WriteStream, builds: () => Builds = () => ({})): BoardView {
+  return out.isTTY ? liveView(out, builds) : plainView(out, builds);
 }

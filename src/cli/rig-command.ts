@@ -35,6 +35,10 @@ export function withBuildOptions(command: Command): Command {
     .addOption(appOption())
     .addOption(kernelOption())
     .addOption(periodOption())
+    .option(
+      "--one-cable",
+      "once the backend's boards are flashed, reach them all through the first",
+    )
     .option("--log <file>", "write down every byte on the boards' consoles")
     .addOption(seedOption())
     .addOption(jsonOption());

@@ -156,7 +156,7 @@ async function plan(paths: string[], options: TestOptions, seedGiven: boolean): 
       "A trace holds one rig and one seed. Give --rig and --seed, and --kernel and --period if the scenarios have their own.",
     );
   for (const batch of batches.slice(1)) {
-    const bench = await openBench(batch.rig, { ...options, seed: batch.seed });
+    const bench = await openBench(batch.rig, { ...options, ...batch.build, seed: batch.seed });
     await bench.close();
     requireFit(batch, bench.rig);
     planBuild(bench.rig, batch.build);

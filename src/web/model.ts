@@ -36,7 +36,7 @@ export interface Seen {
 }
 
 /** A board, or why it cannot be seen. */
-export type Shown = Seen | "off" | "frozen" | "silent" | "unknown";
+export type Shown = Seen | "off" | "frozen" | "silent" | "unreachable" | "unknown";
 
 /** The network at one moment. */
 export interface Frame {

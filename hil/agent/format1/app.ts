@@ -29,9 +29,12 @@ const statusSchema = z.tuple([
   z.number().optional(),
 ]);
 
-export async function appOn(console: BoardConsole): Promise<AppInfo | undefined> {
-  const base64 = await console.evaluate('SN.A?SN.A():""', z.string());
+export function parseAppInfo(base64: string): AppInfo | undefined {
   return base64 ? parsed(Buffer.from(base64, "base64").toString(), infoSchema) : undefined;
+}
+
+export async function appOn(console: BoardConsole): Promise<AppInfo | undefined> {
+  return parseAppInfo(await console.evaluate('SN.A?SN.A():""', z.string()));
 }
 
 export async function appStatus(console: BoardConsole, app: AppInfo): Promise<AppStatus> {
@@ -39,6 +42,10 @@ export async function appStatus(console: BoardConsole, app: AppInfo): Promise<Ap
     (tag) => `SN.a("${tag}")`,
     console.patience(600) + SLOW_APP_MS,
   );
+  return parseAppStatus(payload, app);
+}
+
+export function parseAppStatus(payload: string, app: AppInfo): AppStatus {
   const [waves, input, output, failure, heldMs] = parsed(payload, statusSchema);
   return {
     waves,

@@ -1,8 +1,7 @@
 /** Firmware format 1, reached through the board's own console. docs/console.md lists the requests. */
 import { z } from "zod";
-import { portRegister, Row, registerCount, Size } from "../../../firmware/format/registers.ts";
+import { portRegister, Row } from "../../../firmware/format/registers.ts";
 import type { Kernel } from "../../../firmware/format/settings.ts";
-import type { Random } from "../../../src/random.ts";
 import { type BoardConsole, literal } from "../../console/board-console.ts";
 import { wordsOf } from "../../console/reply.ts";
 import type {
@@ -17,17 +16,11 @@ import type {
 import type { Conditions } from "../conditions.ts";
 import type { AppInfo, AppStatus, Status } from "../status.ts";
 import { appOn, appStatus } from "./app.ts";
-import { edgeCases } from "./edge-cases.ts";
-import { firstWrongAnswer, randomNeighbourhood } from "./neighbourhoods.ts";
-import { FIRST_OWN_WORD, leaseOf, STEPS_KEPT_FROM_BOOT, statementsOf } from "./orders.ts";
+import { kernelCases } from "./edge-cases.ts";
+import { firstWrongAnswer } from "./neighbourhoods.ts";
+import { leaseOf, limitsOf, statementsOf } from "./orders.ts";
 import { parseRecords, recordsPerReply } from "./records.ts";
-import { parseStatus, readRequest, statusRequest } from "./status.ts";
-
-/** The native kernel's T is short, and its lease is longer to match. */
-const LEASE_PERIODS: Readonly<Record<Kernel, number>> = {
-  js: Size.LeaseTicks,
-  native: Size.NativeLeaseTicks,
-};
+import { parseStatus, readRequest, statusRequest, talliesIn } from "./status.ts";
 
 export class Format1Agent implements BoardAgent {
   readonly limits: Limits;
@@ -41,12 +34,15 @@ export class Format1Agent implements BoardAgent {
     readonly kernel: Kernel,
   ) {
     this.ports = console.board.profile.uarts.length;
-    this.limits = {
-      leasePeriods: LEASE_PERIODS[kernel],
-      stepsKeptFromBoot: STEPS_KEPT_FROM_BOOT,
-      words: registerCount(this.ports),
-      firstOwnWord: FIRST_OWN_WORD,
-    };
+    this.limits = limitsOf(kernel, this.ports);
+  }
+
+  get roundTripMs(): number {
+    return this.console.roundTripMs;
+  }
+
+  get labours(): number {
+    return this.console.evaluations;
   }
 
   /** It is all one line. Nothing on the board can come between its parts, so a write may hit the lease. */
@@ -91,21 +87,10 @@ export class Format1Agent implements BoardAgent {
     const { ports } = this;
     const first = portRegister(Row.Rejected, ports, 0);
     const reply = await this.console.request((tag) => readRequest(tag, first, 2 * ports));
-    const words = wordsOf(reply.payload);
-    const tally = (row: Row, port: number): number =>
-      words[portRegister(row, ports, port) - first] >>> 0;
-    return Array.from({ length: ports }, (_, port) => ({
-      rejected: tally(Row.Rejected, port),
-      echoes: tally(Row.Echoes, port),
-    }));
+    return talliesIn(wordsOf(reply.payload), ports);
   }
 
-  kernelCases(random: Random, drawn: number): KernelCase[] {
-    return [
-      ...edgeCases(random),
-      ...Array.from({ length: drawn }, () => randomNeighbourhood(random)),
-    ];
-  }
+  readonly kernelCases = kernelCases;
 
   async probeKernel(cases: readonly KernelCase[]): Promise<WrongAnswer | undefined> {
     const calls = cases.map(

@@ -4,6 +4,7 @@ import { type Node, SELF, STATES, type View, viewOf } from "../../../src/protoco
 import { isLegal, isLegalEdge, isSafe, isSafeEdge } from "../../../src/protocol/safety.ts";
 import { below, pick, type Random } from "../../../src/random.ts";
 import type { KernelCase } from "../agent.ts";
+import { randomNeighbourhood } from "./neighbourhoods.ts";
 
 /** The 117 kinds of neighbour that a node at this height can have: under it, level with it and over it. */
 function neighboursAt(height: number): View[] {
@@ -65,4 +66,11 @@ function malformedViews(): KernelCase[] {
   return Array.from({ length: 256 }, (_, byte) => byte)
     .filter((byte) => encodeView(decodeView(byte)) !== byte)
     .map((byte) => ({ word, views: Int32Array.of(byte), live: 1, coin: 0 }));
+}
+
+export function kernelCases(random: Random, drawn: number): KernelCase[] {
+  return [
+    ...edgeCases(random),
+    ...Array.from({ length: drawn }, () => randomNeighbourhood(random)),
+  ];
 }

@@ -17,7 +17,14 @@ interface Source {
   readonly app: AppSizes | undefined;
 }
 
-function recordWords(ports: number, app?: AppSizes): number {
+interface Drained {
+  readonly boot: number;
+  readonly written: number;
+  readonly boardNow: number;
+  readonly words: readonly number[];
+}
+
+export function recordWords(ports: number, app?: AppSizes): number {
   return Reg.Ports - Reg.Now + ports + (app ? appWords(app, ports) : 0);
 }
 
@@ -28,10 +35,18 @@ export function recordsPerReply(profile: BoardProfile, app: AppSizes | undefined
   return Math.max(1, Math.floor((bytes * 3) / 4 / (4 * recordWords(profile.uarts.length, app))));
 }
 
-/** @param from the number of the first record that was asked for */
 export function parseRecords({ boot, payload }: Reply, from: number, source: Source): Records {
   const [head, boardNow, base64 = ""] = payload.split(" ");
-  const written = Number(head);
+  const [written, words] = [Number(head), wordsOf(base64)];
+  return recordsIn({ boot, written, boardNow: Number(boardNow), words }, from, source);
+}
+
+/** @param from the number of the first record that was asked for */
+export function recordsIn(
+  { boot, written, boardNow, words }: Drained,
+  from: number,
+  source: Source,
+): Records {
   if (!(written >= from && written - from <= Size.Records))
     return {
       boot,
@@ -39,10 +54,9 @@ export function parseRecords({ boot, payload }: Reply, from: number, source: Sou
       overwritten: true,
       events: [],
     };
-  const words = wordsOf(base64);
   const size = recordWords(source.ports, source.app);
   const events = Array.from({ length: Math.floor(words.length / size) }, (_, index) =>
-    parseRecord(words.slice(index * size, (index + 1) * size), Number(boardNow), source),
+    parseRecord(words.slice(index * size, (index + 1) * size), boardNow, source),
   );
   return { boot, written, overwritten: false, events };
 }

@@ -1,6 +1,9 @@
+import { Flags } from "../../../firmware/format/agent.ts";
 import { Reg } from "../../../firmware/format/registers.ts";
+import { Slack } from "../../../firmware/format/timing.ts";
 import { decodeNode } from "../../../firmware/format/words.ts";
 import { type Reply, wordsOf } from "../../console/reply.ts";
+import type { LinkTally } from "../agent.ts";
 import type { Status } from "../status.ts";
 
 export function readRequest(tag: string, first: number, count: number): string {
@@ -16,20 +19,55 @@ export function ageOf(boardMs: number, boardNow: number): number {
   return (boardNow - boardMs) >>> 0;
 }
 
-export function parseStatus(reply: Reply, hostNow: number): Status {
-  const words = wordsOf(reply.payload);
-  const register = (which: Reg): number => words[which - Reg.Changes];
-  const hostTime = (which: Reg): number => hostNow - ageOf(register(which), register(Reg.Now));
+type Reading = Record<
+  "boot" | "now" | "steps" | "node" | "live" | "changes" | "changedAt" | "rewiredAt",
+  number
+> &
+  Pick<Status, "safe" | "stalling">;
+
+function statusOf({ now, node, changedAt, rewiredAt, ...rest }: Reading, hostNow: number): Status {
   return {
-    boot: reply.boot,
-    node: decodeNode(register(Reg.Node)),
-    live: register(Reg.Live),
-    steps: register(Reg.Steps),
-    safe: register(Reg.Safe) === 1,
-    changes: register(Reg.Changes),
-    changedAt: hostTime(Reg.ChangedAt),
-    rewiredAt: hostTime(Reg.RewiredAt),
-    rewiredStamp: register(Reg.RewiredAt),
-    stalling: register(Reg.Slack) > 63,
+    ...rest,
+    node: decodeNode(node),
+    changedAt: hostNow - ageOf(changedAt, now),
+    rewiredAt: hostNow - ageOf(rewiredAt, now),
+    rewiredStamp: rewiredAt,
   };
+}
+
+export function parseStatus({ boot, payload }: Reply, hostNow: number): Status {
+  const words = wordsOf(payload);
+  const register = (which: Reg): number => words[which - Reg.Changes];
+  const reading = {
+    boot,
+    now: register(Reg.Now),
+    steps: register(Reg.Steps),
+    node: register(Reg.Node),
+    live: register(Reg.Live),
+    changes: register(Reg.Changes),
+    changedAt: register(Reg.ChangedAt),
+    rewiredAt: register(Reg.RewiredAt),
+    safe: register(Reg.Safe) === 1,
+    stalling: register(Reg.Slack) > Slack.MostUnstretched,
+  };
+  return statusOf(reading, hostNow);
+}
+
+/** Reads the whole answer to `Ask.Status`. */
+export function parseLinkStatus(words: readonly number[], hostNow: number): Status {
+  const [now, steps, node, flags, boot, changes, changedAt, rewiredAt] = words;
+  const live = flags >> Flags.LiveShift;
+  const [safe, stalling] = [Flags.Safe, Flags.Stalling].map((flag) => (flags & flag) !== 0);
+  return statusOf(
+    { boot, now, steps, node, live, changes, changedAt, rewiredAt, safe, stalling },
+    hostNow,
+  );
+}
+
+/** @param words Row.Rejected, and then Row.Echoes */
+export function talliesIn(words: readonly number[], ports: number): LinkTally[] {
+  return Array.from({ length: ports }, (_, port) => ({
+    rejected: words[port] >>> 0,
+    echoes: words[ports + port] >>> 0,
+  }));
 }

@@ -20,6 +20,7 @@ interface Options extends RigOptions, WebOptions {
 async function watch(rig: string, options: Options): Promise<void> {
   const { boardView } = await import("../board-view.ts");
   const { describeLink, linkCounts } = await import("../../../hil/observe/links.ts");
+  const { describeMismatch, mismatches } = await import("../../../hil/observe/mismatches.ts");
   const { describeBuilds } = await import("../../trace/builds.ts");
   const out = options.json ? process.stderr : process.stdout;
   const endless = !options.untilStable && options.for === undefined;
@@ -29,17 +30,26 @@ async function watch(rig: string, options: Options): Promise<void> {
     const page = options.web
       ? await (await import("../web-watch.ts")).rigPage(rig, session, options)
       : undefined;
-    await session.start(flash).catch((error) => {
+    await session.start({ ...flash, asFound: true }).catch((error) => {
       page?.close();
       throw error;
     });
     out.write(`${describeBuilds(session.builds)}\n`);
     if (page) out.write(`Open ${page.url}\n`);
-    const view = boardView(out);
+    const view = boardView(out, () => session.builds);
+    const told = new Set<string>();
+    // A board that was out of reach says what it runs only once it is back.
+    const tellMismatches = (): void => {
+      for (const line of mismatches(session.bench.rig, session.boards).map(describeMismatch)) {
+        if (!told.has(line)) view.say(line);
+        told.add(line);
+      }
+    };
     let last: Picture | undefined;
     session.onWarning = view.say;
     session.onPicture = (picture) => {
       last = picture;
+      tellMismatches();
       view.show(picture);
       page?.show(picture);
     };
@@ -69,6 +79,7 @@ async function watch(rig: string, options: Options): Promise<void> {
         leaders,
         final: boards,
         links,
+        mismatches: mismatches(session.bench.rig, session.boards),
       },
       lines: () => links.flatMap(describeLink),
     });
@@ -88,6 +99,7 @@ export function addWatch(program: Command): void {
       examples(
         "slopenet watch ring:8",
         "slopenet watch grid:3x3 --web",
+        "slopenet watch line:8 --one-cable",
         "slopenet watch grid:3x3 --until-stable --json",
       ),
     )

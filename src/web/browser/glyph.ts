@@ -8,7 +8,7 @@ import { kindOf } from "./legend.ts";
 
 const RADIUS = 21;
 const HEAD = 14;
-const ABSENT = { off: "off", frozen: "frz", silent: "?", unknown: "…" } as const;
+const ABSENT = { off: "off", frozen: "frz", silent: "?", unreachable: "??", unknown: "…" } as const;
 
 function arrowPath([x, y]: Point, [toX, toY]: Point): string {
   const length = Math.hypot(toX - x, toY - y) || 1;

@@ -10,6 +10,7 @@ const ABSENCES = {
   off: "It has no power.",
   frozen: "It is frozen: it neither hears nor sends.",
   silent: "It does not answer the host.",
+  unreachable: "It is unreachable: every route to it leads through a board that is down.",
   unknown: "Nothing has been heard from it yet.",
 } as const;
 
