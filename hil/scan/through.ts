@@ -45,7 +45,7 @@ function admit({ boards }: Walked, board: number, desk: Desk): BoardProfile | st
   }
 }
 
-/** What is amiss at a port from which no answer came, if anything. */
+/** What is amiss at a port that hears the election, but from which no answer came. */
 function silence(visited: Visited, port: number, name: string): string {
   if (canLeave(visited, port))
     return `${name} hears a board that answers no packet. Either that board's build has no relay, and it must be flashed over its own cable, or the wire to its RX is broken.`;
@@ -119,8 +119,8 @@ export async function traceThrough(
       const name = nameOf({ board, port });
       if (live !== undefined && (live >> port) & 1) unreachable(silence(visited, port, name));
       else if (live === undefined && !canLeave(visited, port))
-        desk.note(
-          `No route, of ${MOST_WIRES} wires at most, leaves by ${name}, so a board there is not found.`,
+        unreachable(
+          `No route leaves by ${name}, and its board does not say whether it has a neighbour there. The longest route has ${MOST_WIRES} wires.`,
         );
     }
   }

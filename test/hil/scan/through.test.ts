@@ -205,9 +205,12 @@ test("a board with the cable that cannot relay is refused, and nothing is writte
   expect(existsSync(desk.file)).toBe(false);
 });
 
-test("a neighbour without the relay is told from an unused port", async () => {
+test("a neighbour without the relay is told from an unused port, near the cable or not", async () => {
   const desk = await site(PICOS, line(3), (board) => (board === 2 ? withoutRelay : {}));
   expect(texts(await desk.through({ through: "COM2" }))).toEqual([
+    expect.stringMatching(/^a.Serial2 hears a board that answers no packet/),
+  ]);
+  expect(texts(await desk.through({ prune: true }))).toEqual([
     expect.stringMatching(/^a.Serial2 hears a board that answers no packet/),
   ]);
 });
@@ -265,6 +268,9 @@ test("a network with more boards than a rig may have is refused", async () => {
 
 test("a line of 33 ends at the longest route", async () => {
   const desk = await site(Array(33).fill(PICO), line(33));
-  expect((await desk.through()).rig.boards).toHaveLength(32);
-  expect(desk.notes.at(-1)).toMatch(/31 wires at most, leaves by f1.Serial2/);
+  const result = await desk.through();
+  expect(result.rig.boards).toHaveLength(32);
+  expect(texts(result)).toEqual([
+    expect.stringMatching(/^f1.Serial2 has a neighbour, .* 31 wires from the cable/),
+  ]);
 });
