@@ -8,6 +8,8 @@ export enum Entry {
   /** The app has taken its step, so the activation can be committed. */
   AppDone,
   Fault,
+  /** Runs Chaskey on the first eight words of the inbox. */
+  Absorb,
   /** And the next, for coins 0 and 1. */
   Kernel,
 }

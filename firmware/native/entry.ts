@@ -1,4 +1,5 @@
 /** The way into the machine code. This file and all that it reaches are translated to C++. */
+import { absorb } from "../format/chaskey.ts";
 import { Box, Entry } from "../format/exchange.ts";
 import { Packet } from "../format/packets.ts";
 import { Size } from "../format/registers.ts";
@@ -43,6 +44,7 @@ export function enter(entry: number, value: number, live: number): number {
   else if (entry === Entry.Tick) tick();
   else if (entry === Entry.Timer) endWait();
   else if (HOOKS && entry === Entry.Fault) noteFault();
+  else if (RELAY && entry === Entry.Absorb) absorb(inboxWords());
   else if (APP.on) {
     commit(nodeLeft(), coinLeft());
     pass();

@@ -10,6 +10,7 @@ import { control } from "../runtime/control.ts";
 import { writeLate } from "../runtime/damage.ts";
 import { bytesAt, exchangeWord, R, salt, wordsAt } from "../runtime/memory.ts";
 import { post } from "../runtime/relay/post.ts";
+import { absorbWith } from "../runtime/relay/tag.ts";
 
 const X = wordsAt(exchangeWord, Exchange.Words);
 const inbox = bytesAt(exchangeWord + Exchange.Inbox, Box.InBytes);
@@ -69,6 +70,16 @@ uarts.forEach((uart, port) => {
   );
   uart.on("data", (chunk) => (gathered += chunk)[lastWanted] && handOver());
 });
+
+if (RELAY) {
+  absorbWith((work) => {
+    X.set(work, Exchange.Inbox);
+    enter(Entry.Absorb, 0, 0);
+    work.set(wordsAt(exchangeWord + Exchange.Inbox, work.length));
+    // The key follows from these words, and the host can read this buffer.
+    inbox.fill(0);
+  });
+}
 
 control.n = 1;
 control.k = (node: number, views: Int32Array, live: number, coin: number): number => {

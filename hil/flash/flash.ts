@@ -1,58 +1,25 @@
-import type { BuiltApp } from "../../firmware/build/app/load.ts";
 import { RigError } from "../../src/errors.ts";
 import { counted } from "../../src/text.ts";
 import { agentFor } from "../agent/formats.ts";
 import { confirm, reach } from "../agent/identity.ts";
-import type { Site } from "../cable/site.ts";
+import { hasBoardsOverLinks, Site } from "../cable/site.ts";
 import type { BoardConsole } from "../console/board-console.ts";
 import { type Rig, settingsFor } from "../rig/rig.ts";
+import { type Key, readOrMakeKey } from "../update/key.ts";
+import { updateAll } from "../update/update.ts";
 import { DEFAULT_BACKUP_FOLDER, latestBackup, saveBackup } from "./backups.ts";
-import { buildName } from "./build-name.ts";
-import { type BuildChoice, planBuild } from "./build-plan.ts";
+import { buildName, runningChecksum } from "./build-name.ts";
+import { planBuild } from "./build-plan.ts";
 import { type Contents, contentsOf } from "./contents.ts";
 import { onEachBoard } from "./each-board.ts";
 import { bundleFor, checksum, type Image, imageOf, LOADER_FILE, PROGRAM_FILE } from "./image.ts";
+import { holdsKey, storeKey } from "./key-storage.ts";
+import type { FlashOptions, FlashResult } from "./options.ts";
 import { restart, stop } from "./restart.ts";
 import { shortageOf } from "./restoring.ts";
 import { BoardStorage, footprint, isFile } from "./storage.ts";
 
-export interface FlashOptions extends BuildChoice {
-  /** Whether a built bundle has the fault and trace hooks. Yes unless false. */
-  readonly hooks?: boolean;
-  /** Whether a built bundle can be reached over the links. Yes unless false. */
-  readonly relay?: boolean;
-  /** The path of a key file. A flash over USB stores the key, and makes the file if it is missing. An update needs it. */
-  readonly key?: string;
-  /** Built in, unless `firmware` already holds it. */
-  readonly app?: BuiltApp;
-  /** The folder for users' own boot code. */
-  readonly backups?: string;
-  readonly onProgress?: (board: number, sent: number, total: number) => void;
-  /** Called before a board is changed, with the build that it holds, if any, and the new one. */
-  readonly onReplace?: (board: number, old: string | undefined, build: string) => void;
-  /** Called once a board's own boot code is safe on the host. */
-  readonly onBackup?: (board: number, folder: string) => void;
-  /** Called before a board's own boot code is erased, if `remove` could not put it back. */
-  readonly onNoWayBack?: (board: number, warning: string) => void;
-  /** Called when the uploads are done, just before the boards start. */
-  readonly onStart?: () => void;
-  readonly signal?: AbortSignal;
-  /** The ways to boards that have no cable. */
-  readonly site?: Site;
-}
-
-export interface FlashResult {
-  readonly name: string;
-  readonly ok: boolean;
-  readonly bytes: number;
-  /** It was already running this build, and was not disturbed. */
-  readonly skipped?: boolean;
-  /** The folder in which its own boot code was saved. */
-  readonly backup?: string;
-  /** Why `remove` could not put that code back. */
-  readonly warning?: string;
-  readonly error?: string;
-}
+export type { FlashOptions, FlashResult };
 
 interface Uploaded {
   readonly storage: BoardStorage;
@@ -62,13 +29,23 @@ interface Uploaded {
 }
 
 /** Gives the bytes that the other files leave. */
-async function requireRoom(storage: BoardStorage, held: Contents, image: Image): Promise<number> {
+async function requireRoom(
+  storage: BoardStorage,
+  held: Contents,
+  image: Image,
+  newKey?: Key,
+): Promise<number> {
   const space = (sizes: readonly (number | undefined)[]): number =>
     sizes.reduce((sum: number, bytes) => sum + (bytes ? footprint(bytes) : 0), 0);
   const bootSizes = [...held.bootCode.values()].map((bytes) => bytes.length);
   const room =
-    (await storage.room()) + space([held.program?.bytes, held.loader?.bytes, ...bootSizes]);
-  const needed = space([image.program.length, image.loader.length]);
+    (await storage.room()) +
+    space([held.program?.bytes, held.loader?.bytes, ...held.updates.values(), ...bootSizes]);
+  const needed = space([
+    image.program.length,
+    image.loader.length,
+    held.hasKey ? 0 : newKey?.stored().length,
+  ]);
   if (needed <= room) return room;
   throw new RigError(
     `slopenet needs ${counted(needed, "byte")} of Storage, and your other files leave ${counted(room, "byte")}. Nothing was changed.`,
@@ -79,6 +56,7 @@ async function requireRoom(storage: BoardStorage, held: Contents, image: Image):
 async function upload(
   console: BoardConsole,
   image: Image,
+  key: Key | undefined,
   options: FlashOptions,
 ): Promise<Uploaded> {
   const { serial, firmware, interrupted } = await reach(console);
@@ -88,12 +66,14 @@ async function upload(
     { name: LOADER_FILE, bytes: image.loader, found: held.loader },
     { name: PROGRAM_FILE, bytes: image.program, found: held.program },
   ].filter(({ bytes, found }) => !isFile(found, bytes));
+  const newKey = key && !(await holdsKey(console, storage, key)) ? key : undefined;
   // A program that was interrupted has lost a timer or half its start-up, so it must start again.
-  if (writes.length === 0 && held.bootCode.size === 0)
+  if (writes.length === 0 && held.bootCode.size === 0 && held.updates.size === 0 && !newKey)
     return { storage, skipped: firmware !== undefined && !interrupted };
 
-  const room = await requireRoom(storage, held, image);
-  const old = held.program && buildName(held.program.crc);
+  const room = await requireRoom(storage, held, image, newKey);
+  const oldCrc = held.updates.size > 0 ? await runningChecksum(console) : held.program?.crc;
+  const old = oldCrc === undefined ? undefined : buildName(oldCrc);
   options.onReplace?.(console.index, old, buildName(checksum(image.program)));
   let backup: string | undefined;
   let warning: string | undefined;
@@ -113,6 +93,7 @@ async function upload(
   // Before the reset, which would start a .bootrst again. Erasing moves no code.
   for (const name of held.bootCode.keys()) await storage.erase(name);
   await stop(console);
+  for (const name of held.updates.keys()) await storage.erase(name);
   for (const { name, found } of writes) if (found) await storage.erase(name);
   const total = writes.reduce((sum, { bytes }) => sum + bytes.length, 0);
   let done = 0;
@@ -123,6 +104,7 @@ async function upload(
     });
     done += bytes.length;
   }
+  if (newKey) await storeKey(console, storage, newKey);
   return { storage, skipped: false, backup, warning };
 }
 
@@ -135,7 +117,10 @@ async function start(console: BoardConsole, storage: BoardStorage, image: Image)
     throw new RigError("it started, but does not hold the build that was uploaded");
 }
 
-/** Uploads to all boards at once, verifies, and then starts them together. */
+/**
+ * Uploads to all boards at once, verifies, and then starts them together. If any board has no cable, all
+ * are updated over the links instead.
+ */
 export async function flashAll(
   rig: Rig,
   consoles: readonly BoardConsole[],
@@ -158,8 +143,13 @@ export async function flashAll(
       ),
     ),
   );
+  if (hasBoardsOverLinks(rig)) {
+    const programs = images.map(({ program }) => program);
+    return updateAll(rig, options.site ?? new Site(rig, consoles), programs, periodMs, options);
+  }
+  const key = options.key === undefined ? undefined : readOrMakeKey(options.key);
   const uploads = await onEachBoard(consoles, (console) =>
-    upload(console, images[console.index], options),
+    upload(console, images[console.index], key, options),
   );
   options.onStart?.();
   const outcomes = await onEachBoard(consoles, async (console) => {

@@ -1,5 +1,6 @@
 /** Taking slopenet off boards, and giving them back the boot code that it replaced. */
-import { RigError } from "../../src/errors.ts";
+import { Stored } from "../../firmware/format/slots.ts";
+import { InputError, RigError } from "../../src/errors.ts";
 import { reach } from "../agent/identity.ts";
 import type { BoardConsole } from "../console/board-console.ts";
 import { latestBackup } from "./backups.ts";
@@ -26,8 +27,8 @@ async function remove(
 ): Promise<Pick<RemoveResult, "removed" | "restored">> {
   const { serial } = await reach(console);
   const storage = new BoardStorage(console, serial);
-  const { program, loader, bootCode } = await contentsOf(storage);
-  if (!program && !loader) return { removed: false };
+  const { program, loader, bootCode, updates, hasKey } = await contentsOf(storage);
+  if (!program && !loader && !hasKey && updates.size === 0) return { removed: false };
   const saved = backups === undefined ? undefined : latestBackup(backups, serial);
   // Boot code that was put on the board since then is newer than the backup.
   const outdated = [...bootCode].some(([name, bytes]) => saved?.files.get(name) !== bytes);
@@ -35,7 +36,8 @@ async function remove(
   // A removal that was cut off may have put some files back already.
   const missing = new Map([...(backup?.files ?? [])].filter(([name]) => !bootCode.has(name)));
   if (backup) {
-    const room = (await storage.room()) + (program ? footprint(program.bytes) : 0);
+    const freed = [...updates.values(), ...(program ? [program.bytes] : [])];
+    const room = freed.reduce((sum, bytes) => sum + footprint(bytes), await storage.room());
     const shortage = shortageOf(missing, room);
     if (shortage) {
       throw new RigError(
@@ -44,7 +46,8 @@ async function remove(
     }
   }
   await stop(console);
-  await storage.erase(PROGRAM_FILE);
+  if (hasKey) await storage.erase(Stored.Key);
+  for (const name of [...updates.keys(), PROGRAM_FILE]) await storage.erase(name);
   await restore(storage, missing);
   if (loader && !backup?.files.has(LOADER_FILE)) await storage.erase(LOADER_FILE);
   // With nothing to start, the console stays pinned against the neighbours' frames until power goes.
@@ -57,6 +60,12 @@ export async function removeAll(
   consoles: readonly BoardConsole[],
   backups: string | undefined,
 ): Promise<RemoveResult[]> {
+  const far = consoles.find(({ board }) => board.through !== undefined);
+  if (far) {
+    throw new InputError(
+      `Board "${far.board.name}" has no cable, and slopenet can be removed only over USB. No board was changed. Plug each board in, and give a rig file with its port.`,
+    );
+  }
   const outcomes = await onEachBoard(consoles, (console) => remove(console, backups));
   return outcomes.map((outcome, board) => {
     const { name } = consoles[board].board;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Trial } from "../../firmware/format/slots.ts";
 import { RigError } from "../../src/errors.ts";
 import type { Bench } from "../backends/bench.ts";
 import { sleep } from "../clock.ts";
@@ -7,8 +8,12 @@ import type { BoardConsole } from "../console/board-console.ts";
 const TRIES = 20;
 
 /** Espruino defers `reset()` and `load()`, and would run and then forget whatever was sent right after. */
-export async function restart(console: BoardConsole, how: "reset" | "load"): Promise<void> {
-  await console.evaluate(`(global.SN_OLD=1,${how}(),0)`, z.unknown());
+export async function restart(
+  console: BoardConsole,
+  how: "reset" | "load",
+  first = "",
+): Promise<void> {
+  await console.evaluate(`(${first}global.SN_OLD=1,${how}(),0)`, z.unknown());
   for (let attempt = 0; attempt < TRIES; attempt++) {
     await sleep(console.clock, 50);
     if (await console.evaluate("!global.SN_OLD", z.boolean())) return;
@@ -21,7 +26,8 @@ export async function restart(console: BoardConsole, how: "reset" | "load"): Pro
  * fall back to a link UART, so it is pinned again.
  */
 export async function stop(console: BoardConsole): Promise<void> {
-  await restart(console, "reset");
+  // After the reset, nothing would feed the watchdog of a build on trial.
+  await restart(console, "reset", `global.SN_TRIAL&&E.enableWatchdog(${Trial.WatchdogSeconds}),`);
   const { device } = console.board.profile.console;
   await console.evaluate(`E.setConsole("${device}",{force:true})||0`, z.unknown());
 }

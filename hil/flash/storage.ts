@@ -48,6 +48,15 @@ export class BoardStorage {
     return found ? { bytes: found[0], crc: found[1] } : undefined;
   }
 
+  /** The sizes of those that exist. */
+  async sizes(names: readonly string[]): Promise<Map<string, number>> {
+    const sizes = await this.run(
+      `${JSON.stringify(names)}.map(n=>(S.read(n)||"").length)`,
+      z.array(z.int()).length(names.length),
+    );
+    return new Map(names.flatMap((name, index) => (sizes[index] ? [[name, sizes[index]]] : [])));
+  }
+
   /** The bytes that would be free after a compaction. */
   async room(): Promise<number> {
     const { freeBytes, trashBytes } = await this.run("S.getStats()", statsAnswer);

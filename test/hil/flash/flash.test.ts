@@ -196,7 +196,9 @@ test("field report 19: full Storage is reported in bytes, and rewrites survive c
   const { session } = await virtualRig("line:1", { board: "ESPRUINOBOARD" });
   await ask(session, 'require("Storage").write("log","x",0,9000)');
   for (const hooks of [true, false, true])
-    expect(await session.flash({ hooks })).toMatchObject([{ ok: true, skipped: false }]);
+    expect(await session.flash({ hooks, relay: false })).toMatchObject([
+      { ok: true, skipped: false },
+    ]);
   const [{ error }] = await session.flash({ firmware: `//${"x".repeat(12_000)}` });
   expect(error).toMatch(/needs 12,\d{3} bytes of Storage, and your other files leave 11,448 bytes/);
   expect(await ask(session, '[!!SN,require("Storage").read("log").length]')).toEqual([true, 9000]);
