@@ -45,7 +45,7 @@ export enum Lease {
   CountShift = 24,
   /** A poll of a large rig takes seconds, so the board itself renews such a lease for this long. */
   KeptSeconds = 60,
-  RenewalTicks = 16,
+  RenewalTicks = 4,
 }
 
 export enum Edit {

@@ -4,6 +4,8 @@ import type { Node } from "../../src/protocol/node.ts";
 /** One board's answer to a poll. Times are on the host's clock. */
 export interface Status {
   readonly boot: number;
+  /** When it came. */
+  readonly at: number;
   readonly node: Node;
   /** A bit for each live port. */
   readonly live: number;

@@ -13,6 +13,8 @@ const PATIENCE = 2.5;
 const SMOOTHING = 1 / 16;
 /** A packet and its reply keep a Pico busy for about 9 ms, and its turns must not wait. */
 const LEAST_GAP_MS = 15;
+/** Requests, unlike the pieces of an update, also go to boards that faults and tracing keep busy. */
+const HOPS_A_GAP = 2;
 /** Packets on their way through one port of the first board, and the wires of a route that allow one more. */
 const WINDOW = 2;
 const WIRES_A_PACKET = 2;
@@ -82,13 +84,17 @@ export class Cable {
         this.hasRoom(sent),
     );
     if (index < 0) return;
-    this.launch(this.queue.splice(index, 1)[0]);
+    const [first] = this.queue.splice(index, 1);
+    this.launch(first);
     this.pausing = true;
     // Slow boards, and those with an app, show themselves by the time that a hop takes.
-    void sleep(this.clock, Math.max(LEAST_GAP_MS, Math.min(this.hopMs, FIRST_HOP_MS))).then(() => {
-      this.pausing = false;
-      this.next();
-    });
+    const hops = first.sent.kind === Kind.Piece ? 1 : HOPS_A_GAP;
+    void sleep(this.clock, Math.max(LEAST_GAP_MS, hops * Math.min(this.hopMs, FIRST_HOP_MS))).then(
+      () => {
+        this.pausing = false;
+        this.next();
+      },
+    );
   }
 
   private launch({ sent, hurriedMs, settle }: Awaited): void {

@@ -50,7 +50,8 @@ export class Tracer implements Tracing {
     }
     const { tooShort } = this.watched.leases;
     if (tooShort) throw new RigError(tooShort);
-    this.emit({ type: "sync", t: this.linkMs });
+    const began = this.cursors.length > 0 ? this.now() : 0;
+    this.emit({ type: "sync", t: began + this.linkMs });
     this.noteImposed();
     this.cursors = await this.watched.leases.keepIfSlow(() =>
       Promise.all(
@@ -59,7 +60,7 @@ export class Tracer implements Tracing {
             boot: 0,
             tail: 0,
             bootExpected: true,
-            completeTo: 0,
+            completeTo: began,
             busy: Promise.resolve(),
           };
           board.conditions.traced = true;
@@ -76,19 +77,33 @@ export class Tracer implements Tracing {
         }),
       ),
     );
-    this.watched.leases.noteRenewed(0);
+    this.watched.leases.noteRenewed(began);
     this.watched.tracing = this;
   }
 
   async stop(): Promise<void> {
+    await this.leave();
+    this.emit({ type: "end", t: this.now() });
+    await Promise.all(this.watched.boards.map((board) => board.renew()));
+  }
+
+  async without<T>(job: () => Promise<T>): Promise<T> {
+    await this.leave();
+    const result = await job();
+    this.emit({ type: "resume", t: this.now() });
+    await this.start();
+    return result;
+  }
+
+  private async leave(): Promise<void> {
+    // A job that `without` was given may have thrown.
+    if (this.watched.tracing !== this) return;
     await this.drainAll();
     this.watched.tracing = undefined;
     for (const board of this.watched.boards) {
       if (board.power !== "off" && board.silence) this.gap(board, "stopped answering");
       board.conditions.traced = false;
     }
-    this.emit({ type: "end", t: this.now() });
-    await Promise.all(this.watched.boards.map((board) => board.renew()));
   }
 
   drain(index: number): Promise<void> {

@@ -21,6 +21,8 @@ export interface Tracing {
   fault(harm: Harm): void;
   /** The board is restarting at the host's wish, and has been drained. */
   expectBoot(board: number): void;
+  /** Lets the boards run unrecorded, and so unhindered, during a job that does them no harm. */
+  without<T>(job: () => Promise<T>): Promise<T>;
 }
 
 export interface WatchedRig {

@@ -1,5 +1,6 @@
 /** A stable rig must leave its processors mostly free. */
 import { counted, duration } from "../../src/text.ts";
+import { hasBoardsOverLinks } from "../cable/site.ts";
 import { isSeen, type Picture } from "../observe/picture.ts";
 import { periodOf } from "../rig/rig.ts";
 import type { Session } from "../session.ts";
@@ -18,10 +19,10 @@ const SPARE_STEPS = 3;
  */
 function hurrying(session: Session, before: Picture, after: Picture): string | undefined {
   const period = periodOf(session.bench.rig);
-  const ms = after.elapsedMs - before.elapsedMs;
   for (const [index, { app, conditions, name }] of session.boards.entries()) {
     const [then, now] = [before.sightings[index], after.sightings[index]];
     if (!isSeen(then) || !isSeen(now)) continue;
+    const ms = now.at - then.at;
     const pause = Math.max(period * (app ? 0.4 : 1), now.live ? conditions.slowMs : 0);
     const most = Math.floor(ms / pause) + SPARE_STEPS;
     const steps = (now.steps - then.steps) >>> 0;
@@ -33,6 +34,11 @@ function hurrying(session: Session, before: Picture, after: Picture): string | u
 
 /** Waits for a stretch of time in which every board is paced. */
 export async function awaitPace(session: Session): Promise<{ ok: boolean; text: string }> {
+  // Boards that wait for their records to cross the links would seem paced whatever they did.
+  if (session.tracing && hasBoardsOverLinks(session.bench.rig)) {
+    const { ok, text } = await session.tracing.without(() => awaitPace(session));
+    return { ok, text: `${text} (not traced meanwhile)` };
+  }
   const windowMs = Math.max(WINDOW_PERIODS * periodOf(session.bench.rig), LEAST_WINDOW_MS);
   let before = await session.poll();
   for (let window = 1; ; window++) {

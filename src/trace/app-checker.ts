@@ -24,6 +24,10 @@ export class AppChecker {
         : event.app;
   }
 
+  forget(): void {
+    this.states.length = 0;
+  }
+
   /** Whether `view` is what the board at the far end held. */
   shows(far: WireEnd, view: AppView | undefined): boolean {
     const state = this.states[far.board];

@@ -84,6 +84,9 @@ export class Checker {
       case "end":
         this.sequencer.advance(Number.POSITIVE_INFINITY);
         break;
+      case "resume":
+        this.resume();
+        break;
       case "gap":
         this.noteGap(event.reason);
         break;
@@ -147,6 +150,15 @@ export class Checker {
     if (!stall) return;
     const { board, ...finding } = stall;
     this.divergence = { ...finding, ...this.placeOf(board, t), ...standingAt(this.nodes[board]) };
+  }
+
+  private resume(): void {
+    this.sequencer.advance(Number.POSITIVE_INFINITY);
+    this.nodes.length = this.counts.length = 0;
+    this.underWay.clear();
+    this.app?.forget();
+    this.progress.restart();
+    this.syncedTo = undefined;
   }
 
   private placeOf(board: number, ms: number): Pick<Divergence, "step" | "ms" | "board"> {

@@ -101,6 +101,8 @@ export const eventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("order"), t, board: index, coin }),
   /** Records are missing. */
   z.object({ type: z.literal("gap"), t, reason: z.string() }),
+  /** The host stopped recording for a while, and begins again. Nothing is known of the boards until their next records. */
+  z.object({ type: z.literal("resume"), t }),
   /** Every record made before this time has been given. */
   z.object({ type: z.literal("sync"), t }),
   z.object({ type: z.literal("end"), t }),

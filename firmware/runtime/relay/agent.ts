@@ -10,7 +10,7 @@ import { crc32, now, period, ports, uarts } from "../board.ts";
 import { control } from "../control.ts";
 import { damage } from "../damage.ts";
 import { bytesAt, R, salt } from "../memory.ts";
-import { recordsFrom } from "../recorder.ts";
+import { backlogged, recordsFrom } from "../recorder.ts";
 import { operations, request } from "./mailbox.ts";
 
 declare function load(): void;
@@ -48,8 +48,15 @@ function hold(): void {
   R.set([0, request[1] & Lease.ModeMask], Reg.Lease);
   if (keeper) clearInterval(keeper);
   keeper = setInterval(() => {
-    if (getTime() < until) R[Reg.Lease] = 0;
-    else {
+    if (getTime() < until) {
+      R[Reg.Lease] = 0;
+      // It may wait seconds for the host, passing turns only on its timer. On noisy wires, the longest
+      // timer would cost it links, and the repeats that follow timeouts would cost it its processor.
+      if (backlogged()) {
+        R[Reg.Slack] = Slack.MostUnstretched + 1 + Lease.RenewalTicks;
+        R[Reg.Stalls] = 0;
+      }
+    } else {
       clearInterval(keeper as NodeJS.Timeout);
       keeper = 0;
     }

@@ -28,6 +28,7 @@ type Reading = Record<
 function statusOf({ now, node, changedAt, rewiredAt, ...rest }: Reading, hostNow: number): Status {
   return {
     ...rest,
+    at: hostNow,
     node: decodeNode(node),
     changedAt: hostNow - ageOf(changedAt, now),
     rewiredAt: hostNow - ageOf(rewiredAt, now),
