@@ -42,6 +42,8 @@ export interface RigOptions<Backend extends string = string> {
   readonly flash?: boolean;
   /** `--one-cable`. */
   readonly oneCable?: boolean;
+  /** The path of a key file, which flashing over the links needs. */
+  readonly key?: string;
   readonly seed?: string | number;
   /** Hears of an app's build warnings, and of trouble that ends no run. By default, they are process warnings. */
   readonly onWarning?: (message: string) => void;
@@ -98,12 +100,12 @@ export async function openRig<Backend extends string = BackendName>(
   options: RigOptions<Spelt<Backend>> = {},
 ): Promise<Rig> {
   // Unknown options are ignored, and not refused: released programs may pass them.
-  const { backend, board, firmware, app, kernel, periodMs, flash, oneCable } = options;
+  const { backend, board, firmware, app, kernel, periodMs, flash, oneCable, key } = options;
   const seed = seedOf(options.seed);
   const closing = new AbortController();
   const { session } = await openSession(
     rig,
-    { backend, board, firmware, app, kernel, periodMs, flash, oneCable, seed },
+    { backend, board, firmware, app, kernel, periodMs, flash, oneCable, key, seed },
     program(options, closing.signal),
     (opened, build) => opened.start(build),
   );
@@ -160,6 +162,7 @@ const rigSchema = z.strictObject({
   periodMs: z.int().min(PERIOD_MS.least).max(PERIOD_MS.most).optional(),
   flash: z.boolean().optional(),
   oneCable: z.boolean().optional(),
+  key: z.string().optional(),
   seed: seedSchema,
   onWarning: z.custom((value) => typeof value === "function", "Give a function").optional(),
 });

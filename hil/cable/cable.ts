@@ -89,7 +89,7 @@ export class Cable {
     this.pausing = true;
     // Slow boards, and those with an app, show themselves by the time that a hop takes.
     const hops = first.sent.kind === Kind.Piece ? 1 : HOPS_A_GAP;
-    void sleep(this.clock, Math.max(LEAST_GAP_MS, hops * Math.min(this.hopMs, FIRST_HOP_MS))).then(
+    void sleep(this.clock, Math.max(LEAST_GAP_MS, Math.min(hops * this.hopMs, FIRST_HOP_MS))).then(
       () => {
         this.pausing = false;
         this.next();

@@ -11,12 +11,13 @@ export interface RigArguments {
   readonly kernel?: Kernel;
   readonly periodMs?: number;
   readonly flash?: boolean;
+  readonly key?: string;
   readonly oneCable?: boolean;
 }
 
 /** The command that runs a scenario file just as its campaign ran. */
 export function replayCommand(file: string, seed: string, named: RigArguments): string {
-  const { rig, backend, board, firmware, app, kernel } = named;
+  const { rig, backend, board, firmware, app, kernel, key } = named;
   const period = named.periodMs?.toString();
   const options = Object.entries({
     rig,
@@ -26,6 +27,7 @@ export function replayCommand(file: string, seed: string, named: RigArguments): 
     app,
     kernel,
     period,
+    key,
     seed,
   }).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, value]));
   const path = file.startsWith("-") ? `./${file}` : file;

@@ -1,5 +1,6 @@
 /** From a RIG and its options to a session on those boards. */
 import type { Kernel } from "../../firmware/format/settings.ts";
+import { requireDistinct } from "../../src/files.ts";
 import { counted, printable } from "../../src/text.ts";
 import { openBench } from "../backends/open.ts";
 import { logConsoles } from "../console/log.ts";
@@ -17,6 +18,8 @@ export interface RigRequest {
   readonly periodMs?: number;
   readonly flash?: boolean;
   readonly oneCable?: boolean;
+  /** The path of the key with which boards are flashed, and updated over the links. */
+  readonly key?: string;
   readonly log?: string;
   readonly paced?: boolean;
   readonly seed: string;
@@ -25,9 +28,10 @@ export interface RigRequest {
 /** What the boards are to run. This comes first, so that a bad file is refused before a board is touched. */
 export async function buildFor(request: RigRequest, caller: Caller): Promise<StartOptions> {
   const firmware = request.firmware === undefined ? undefined : readBundle(request.firmware);
-  const { kernel, periodMs, flash } = request;
+  const { kernel, periodMs, flash, key } = request;
+  requireDistinct(key, request.log);
   requireSound({ firmware, kernel, periodMs });
-  return { firmware, kernel, periodMs, app: await buildApp(request, caller), flash };
+  return { firmware, kernel, periodMs, app: await buildApp(request, caller), flash, key };
 }
 
 /**

@@ -55,7 +55,7 @@ export async function runDiff(
   methods?: DiffMethods,
 ): Promise<DiffReport> {
   const { record, lockstep, firmware, flash, kernel, periodMs } = request;
-  requireDistinct(source, record);
+  requireDistinct(source, record, request.key);
   if (!isTraceFile(source)) return diffRig(source, request, caller, methods);
   if (record !== undefined || lockstep || firmware !== undefined || flash === false) {
     throw new InputError(

@@ -15,10 +15,12 @@ export const RIG_HELP = "a rig file, a topology such as ring:5, or a graph file"
 
 /** For a command that runs on the boards, and flashes them first if a build is named. */
 export function withRigOptions(command: Command): Command {
-  return withBuildOptions(command).option(
-    "--no-flash",
-    "change no board, and fail unless each already runs the build that --app, --firmware or --kernel names",
-  );
+  return withBuildOptions(command)
+    .option("--key <file>", "the key with which boards that have no cable are flashed")
+    .option(
+      "--no-flash",
+      "change no board, and fail unless each already runs the build that --app, --firmware or --kernel names",
+    );
 }
 
 export function withBuildOptions(command: Command): Command {

@@ -147,7 +147,7 @@ async function plan(paths: string[], options: TestOptions, seedGiven: boolean): 
     if (file && /\.ya?ml$/i.test(file))
       throw new InputError(`"${file}" is named like a scenario, so it is not used for output.`);
   }
-  requireDistinct(options.junit, options.record, options.html);
+  requireDistinct(options.junit, options.record, options.html, options.key);
   const files = await readScenarios(paths);
   const given = { ...options, seed: seedGiven ? options.seed : undefined };
   const batches = planBatches(files, given, options.seed);

@@ -29,7 +29,7 @@ async function writingPage(html: string, source: string): Promise<DiffMethods> {
 
 async function diff(source: string, options: Options): Promise<void> {
   const { record, html } = options;
-  requireDistinct(source, record, html);
+  requireDistinct(source, record, html, options.key);
   const { runDiff } = await import("../../../hil/jobs/diff.ts");
   const { describeReport } = await import("../../trace/report.ts");
   const methods = html === undefined ? undefined : await writingPage(html, source);
