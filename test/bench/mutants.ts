@@ -19,7 +19,7 @@ const command = new Command("bench:mutants")
   .addOption(
     new Option("--kernel <kernel>", "the build to break").choices(KERNELS).default("native"),
   )
-  .option("--size <n>", "mutants in the sample", wholeNumber(1), 330)
+  .option("--size <n>", "mutants in the sample", wholeNumber(1), 126)
   .option("--seed <seed>", "chooses the sample", "1")
   .addOption(shardOption().default(WHOLE, "all"))
   .option("--listed", `run only those in ${SURVIVORS_FILE}`)

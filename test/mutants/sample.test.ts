@@ -16,7 +16,7 @@ const inCode = (file, name, shape) => (mutant) =>
 /** Each is found by the code that it replaces, and is too grave for its catch to depend on timing. */
 const GRAVE = {
   "a coin that is shifted the wrong way": inCode("kernel.ts", "<< to >>", "8<<_"),
-  "a wrong CRC residue": inCode("receiver.ts", "558161692 to 558161693", "558161692"),
+  "a frame with no stamp": inCode("turns.ts", "<< to >>", "_[21]<<24"),
   "a step that is not stored": inCode("node.ts", "dropped", "_[22]=_"),
   "a wrong state in a table": ({ id }) => id === "bitNumbers.2.1",
 };
