@@ -36,7 +36,8 @@ function keepAsText(node: unknown): void {
 /** `Fault: Power_Off` can mean only one thing. */
 function normalize({ key, value }: Pair): string | undefined {
   if (!isScalar(key)) return undefined;
-  const name = plainKey(key.value);
+  const plain = plainKey(key.value);
+  const name = plain === "onecable" ? "oneCable" : plain;
   key.value = name;
   if (TEXT_KEYS.includes(name)) keepAsText(value);
   else if (isScalar(value) && typeof value.value === "string") {

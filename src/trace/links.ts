@@ -34,7 +34,8 @@ export class LinkChecker {
     // A board acts without regard to a port that is not a link, whatever the far end thinks of it.
     const amiss = state === "dead" ? linked : !linked || this.isSwitching(far);
     // The port came or went at some time since the board's last record, which may be long ago.
-    const since = amiss ? t : (this.latest[end.board]?.t ?? 0);
+    // Records that came in different replies are dated apart, so the last may even seem the later.
+    const since = amiss ? t : Math.min(t, this.latest[end.board]?.t ?? 0);
     if (!amiss && !rewired.includes(end.port)) return undefined;
     if (this.excuses.upsetPort(end, since, t)) {
       if (state === "sound" && !linked && far && this.isUnderWay(far.board)) this.missing++;

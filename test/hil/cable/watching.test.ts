@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { loadApp } from "../../../firmware/build/app/load.ts";
@@ -10,7 +12,9 @@ import { replayCommand } from "../../../hil/fuzz/replay.ts";
 import { linkCounts } from "../../../hil/observe/links.ts";
 import { describeMismatch, mismatches } from "../../../hil/observe/mismatches.ts";
 import { settingsFor } from "../../../hil/rig/rig.ts";
+import { readScenarios } from "../../../hil/scenarios/load.ts";
 import { planBatches } from "../../../hil/scenarios/plan.ts";
+import { scratchFolder } from "../../support/cli.ts";
 import { laterRun, oneCable } from "../../support/one-cable.ts";
 import { electedRig, virtualRig } from "../../support/rigs.ts";
 
@@ -115,10 +119,12 @@ test("a route that is too long is refused before any board starts", async () => 
   await expect(openBench("line:33", { seed: "1", oneCable: true })).rejects.toThrow("32 wires");
 });
 
-test("a fuzz failure is replayed over one cable", () => {
+test("a fuzz failure is replayed over one cable", async () => {
   expect(replayCommand("a.yaml", "1", { rig: "ring:3", oneCable: true })).toContain(
     " --one-cable ",
   );
-  const files = [{ scenario: { oneCable: true } }];
+  const file = join(scratchFolder(), "found.yaml");
+  writeFileSync(file, "name: found\noneCable: true\nsteps: [{ expect: stable }]\n");
+  const files = await readScenarios([file]);
   expect(planBatches(files, { rig: "ring:3" }, "1")[0].build.oneCable).toBe(true);
 });
