@@ -2,7 +2,6 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { openBench } from "../../../hil/backends/open.ts";
-import { literal } from "../../../hil/console/board-console.ts";
 import { Session } from "../../../hil/session.ts";
 import { scratchFolder } from "../../support/cli.ts";
 import { ESPRUINO_BIN, HAS_RP2040, NEEDS_RP2040 } from "../../support/espruino.ts";
@@ -19,13 +18,11 @@ async function updateOn(backend) {
   const { next, update, ask, builds } = await installed(session, { key });
   await ask(filler("S.getFree()-2000"));
   const stop = new AbortController();
-  const onProgress = (_, sent) => sent > 500 && stop.abort();
+  const onProgress = (_, sent) => sent > 200 && stop.abort();
   await expect(update({ firmware: next(), onProgress, signal: stop.signal })).rejects.toThrow();
-  // These links are slow, so the consoles bring the middle of the program, which the next run finds there.
-  for (let at = 2000; at < next().length - 1000; at += 200) {
-    const part = literal(next().slice(at, at + 200));
-    await ask(storage(`S.write("slopenet.js2",${part},${at})`));
-  }
+  // These boards are slow, so each copies most of the program from its own, and the next run finds it there.
+  const copy = 'S.write("slopenet.js2",S.read("slopenet.js",at,1000),at)';
+  await ask(storage(`{for(var at=1000;at<${next().length - 1500};at+=1000)${copy};return 0}`));
   const results = await update({ firmware: next() });
   const build = nameOf(next());
   expect(results).toMatchObject(Array(3).fill({ ok: true, build }));
