@@ -33,7 +33,7 @@ export enum Reg {
   ChangedAt,
   /** When a port last became live or ceased to be. */
   RewiredAt,
-  /** Timeouts since the last activation. */
+  /** Timeouts since the last activation. At a short T, its upper bits count the ticks. */
   Stalls,
   /** While positive, the timer is stretched. Counts down with the periods. */
   Slack,

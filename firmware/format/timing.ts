@@ -50,10 +50,18 @@ export enum Pace {
 
 /**
  * Machine code allows so short a T that a board would still be busy at rest. Where T is shorter than
- * this period, a board's pause and its first timeout go by this one instead.
+ * this period, a board's pause and its timeouts go by this one instead.
  */
 export enum Rest {
   LeastPeriodMs = 55,
+  /** The same for a board in a hurry: a pause, and a little more. */
+  HurriedMs = 40,
+  /** At rest, a board acts more often than this unless a frame is lost. */
+  OverdueMs = 90,
+  /** From this bit on, Reg.Stalls counts the ticks since the last activation. */
+  TicksShift = 12,
+  /** After so many, frames are repeated only at every other tick. */
+  BusyTicks = 32,
   /** A port that is silent for longer than this has lost a frame. */
   MostSilentTicks = 8,
 }

@@ -39,7 +39,7 @@ function takeBytes(port: number, count: number): void {
 /** Gives the kernel's result, or else the number of actions that are due. */
 export function enter(entry: number, value: number, live: number): number {
   if (entry >= Entry.Kernel)
-    return activate(value, inboxWords(), live & Kernel.LiveMask, entry & 1);
+    return activate(value, inboxWords(), live & Kernel.LiveMask, entry - Entry.Kernel);
   if (entry < Entry.Tick) takeBytes(entry, value);
   else if (entry === Entry.Tick) tick();
   else if (entry === Entry.Timer) endWait();

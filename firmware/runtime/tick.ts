@@ -1,14 +1,21 @@
 /** What happens once every T. See format/timing.ts. */
 import { Root } from "../format/fields.ts";
 import { Mode, Reg, Size } from "../format/registers.ts";
-import { Countdown, Hurry, Slack, SlowTick } from "../format/timing.ts";
+import { Countdown, Hurry, Rest, Slack, SlowTick } from "../format/timing.ts";
 import { ownsLed } from "./app/waves.ts";
 import { led, now, period, ports } from "./board.ts";
 import { damage } from "./damage.ts";
 import { R, random } from "./memory.ts";
 import { listen } from "./node.ts";
 import { heard } from "./rows.ts";
-import { ready, restPeriod, rewire, send, showLife } from "./turns.ts";
+import { ready, restPeriod, rewire, send } from "./turns.ts";
+
+/** Timeouts at a short T are too far apart to keep a lossy wire alive, so a board that has not acted for a while repeats its frames. */
+function isRepeatDue(): boolean {
+  var ticks = (R[Reg.Stalls] += 1 << Rest.TicksShift) >>> Rest.TicksShift;
+  if (ticks > Rest.BusyTicks) return !(ticks & 1);
+  return ticks * period > (R[Reg.Hurry] ? Rest.HurriedMs : Rest.OverdueMs);
+}
 
 export function tick(): void {
   var heardPorts = 0;
@@ -51,11 +58,7 @@ export function tick(): void {
   if (R[Reg.Listen]) listen(heardPorts);
   else {
     const hasDeadPort = R[Reg.Live] + 1 < 1 << ports;
-    const isSitting =
-      NATIVE && HOOKS && restPeriod > period && R[Reg.Slow] && !(R[Reg.Waiting] & R[Reg.Live]);
-    if (isSitting && !(R[Reg.Ticks] & 1)) showLife();
-    // A long rest leaves fewer timeouts in the dead time, so turns that are overdue go out each tick too.
-    if (NATIVE && restPeriod > period && R[Reg.Stalls] > 1) send(R[Reg.Waiting] | ~R[Reg.Live]);
+    if (NATIVE && restPeriod > period && isRepeatDue()) send(-1, 1);
     else if (hasDeadPort) send(~R[Reg.Live]);
   }
 }

@@ -17,16 +17,21 @@ const outgoing = wordsAt(frameWord, Frame.BodyWords + 1 + APP.viewWords);
 const body = bytesAt(frameWord, 4 * Frame.BodyWords + 4 * APP.viewWords);
 const frame = bytesAt(frameWord, Frame.Bytes + 4 * APP.viewWords);
 
-/** Hands over the turn on each of a mask's ports, with the node's present state. */
-export function send(portMask: number): void {
+/** Hands over the turn on each of a mask's ports, with the node's present state. With `again`, a live port's turn stays where it is. */
+export function send(portMask: number, again?: number): void {
   var pointer = R[Reg.Node] >>> Word.PointerShift;
   var view = (R[Reg.Node] & Word.HeightAndState) | (R[Reg.Steps] << Word.StampShift);
-  R[Reg.Waiting] |= portMask;
+  if (NATIVE && again) R[Reg.Waiting] |= ~R[Reg.Live];
+  else R[Reg.Waiting] |= portMask;
   for (var port = 0; port < ports; port++) {
     if ((portMask >> port) & 1) {
       outgoing[0] =
         (heard[port] ? Frame.HearsYou | Frame.Sync : Frame.Sync) |
-        ((mine[port] = ((theirs[port] + 1) % Frame.Turns) & Frame.TurnMask) << Frame.TurnShift) |
+        ((mine[port] =
+          (NATIVE && again && (R[Reg.Live] >> port) & 1
+            ? mine[port]
+            : (theirs[port] + 1) % Frame.Turns) & Frame.TurnMask) <<
+          Frame.TurnShift) |
         (R[Reg.Tag] << Frame.TagShift);
       outgoing[1] = pointer
         ? view + (pointer === port + 1 ? StateByte.PointsAtMe : StateByte.PointsElsewhere)
@@ -42,22 +47,13 @@ export function send(portMask: number): void {
 
 export const restPeriod: number = NATIVE && !APP.on ? Math.max(period, Rest.LeastPeriodMs) : 0;
 
-/** Repeats the last frame on every port, and keeps the turns. A board that the host has slowed would otherwise seem dead. */
-export function showLife(): void {
-  // `send` answers the counter that came last, so meanwhile each is put back by one exchange.
-  for (var port = 0; port < ports; port++) theirs[port] += Frame.Turns - 2;
-  send(R[Reg.Live]);
-  for (port = 0; port < ports; port++) theirs[port] -= Frame.Turns - 2;
-  R[Reg.Waiting] &= ~R[Reg.Live];
-}
-
 /** Hands over every turn, and sets the timer to a random 1 to 2 T, or longer while it is stretched. */
 export function pass(): void {
   if (NATIVE && APP.on && isLeavingForApp()) return;
   send(R[Reg.Live]);
-  const isAtRest =
-    NATIVE && !APP.on && !(R[Reg.Stalls] | R[Reg.Hurry] | (R[Reg.Slack] >> Slack.StretchShift));
-  const least = isAtRest ? restPeriod : period;
+  // Even a board in a hurry must outwait a neighbour's rest, or it might never hold all its turns.
+  const least =
+    NATIVE && !APP.on ? (R[Reg.Hurry] ? Math.max(period, Rest.HurriedMs) : restPeriod) : period;
   const ms =
     (least + ((least * random()) >> 16)) *
     (1 + ((R[Reg.Slack] >> Slack.StretchShift) & Slack.StretchMask));

@@ -1,5 +1,6 @@
 /** Chooses routes from the wiring alone, since the host is most needed when the tree is broken. */
-import type { WireEnd, Wiring } from "../../src/model/wiring.ts";
+import { Route } from "../../firmware/format/relay.ts";
+import { linksOf, type WireEnd, type Wiring } from "../../src/model/wiring.ts";
 import type { Clock } from "../clock.ts";
 import { MOST_WIRES, type Ports } from "./packet.ts";
 
@@ -12,6 +13,11 @@ export interface Way {
 
 export function fixedWay(route: Ports): Way {
   return { route: () => route, note: () => {} };
+}
+
+/** The wires that can carry packets. A route has no number for a board's eighth port. */
+export function routable(wiring: Wiring): Wiring {
+  return linksOf(wiring, (near, far) => Math.max(near.port, far.port) < Route.End);
 }
 
 /** Suspicion of a wire halves in this time, so one that has been mended is used again. */

@@ -5,7 +5,7 @@ import { farEnds, type Rig } from "../rig/rig.ts";
 import { Cable } from "./cable.ts";
 import { Mailbox } from "./mailbox.ts";
 import { MOST_WIRES } from "./packet.ts";
-import { Routes } from "./routes.ts";
+import { Routes, routable } from "./routes.ts";
 
 export function hasBoardsOverLinks({ boards }: Pick<Rig, "boards">): boolean {
   return boards.some(({ through }) => through !== undefined);
@@ -27,7 +27,7 @@ export function withAllCables(rig: Rig): Rig {
 
 /** The boards without a cable to which no route is left if those that are down relay nothing. */
 export function cutOff(rig: Rig, isDown: (board: number) => boolean): number[] {
-  const wiring = farEnds(rig);
+  const wiring = routable(farEnds(rig));
   const reached = new Map<number, ReturnType<typeof reach>>();
   return [...rig.boards.keys()].filter((board) => {
     const first = rig.boards[board].through;
@@ -40,7 +40,7 @@ export function cutOff(rig: Rig, isDown: (board: number) => boolean): number[] {
 
 /** @throws InputError if a board has no route from its cable, or only one that is too long */
 export function requireRoutes(rig: Rig): void {
-  const wiring = farEnds(rig);
+  const wiring = routable(farEnds(rig));
   for (const first of new Set(rig.boards.flatMap(({ through }) => through ?? []))) {
     const reached = reach(wiring, [first]);
     for (const [board, { name, through }] of rig.boards.entries()) {
@@ -90,7 +90,7 @@ export class Site {
     const console = this.consoles[first];
     const made = this.firsts.get(first) ?? {
       cable: new Cable(console),
-      routes: new Routes(farEnds(this.rig), first, console.clock, this.isDown),
+      routes: new Routes(routable(farEnds(this.rig)), first, console.clock, this.isDown),
     };
     this.firsts.set(first, made);
     return made;

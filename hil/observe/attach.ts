@@ -73,6 +73,9 @@ export async function attach(
     ];
   }
   if (bundle === undefined || checksum(bundle) === crc) return [];
+  const withoutRelay =
+    firmware ?? (await bundleFor(profile, board.hooks, app, kernel, undefined, false));
+  if (checksum(withoutRelay) === crc) return [];
   const named = buildName(checksum(bundle), {
     kernel,
     app,

@@ -265,7 +265,7 @@ test("the translation keeps what JavaScript's operators mean, and takes only wha
   const code =
     "var K=3,n;function unused(){}function f(a,b){if(a===K)return;var c=a>>>1;n=a&&b||c}";
   expect(translate(code, "f", new Set()).replace(/[\s()]/g, "")).toBe(
-    "intn;INLINEintK{return3;}intfinta,intb{intc=0;{ifa==Kreturn0;c=intunsigneda>>1;n=a?b:0?:c}return0;}",
+    "intn;INLINEintK{return3;}intfinta,intb=0{intc=0;{ifa==Kreturn0;c=intunsigneda>>1;n=a?b:0?:c}return0;}",
   );
 });
 

@@ -20,21 +20,29 @@ test.each(linkable)("the bundles for $id keep to their limits", async (profile) 
 });
 
 describe.skipIf(!ESPRUINO_BIN)("on the real interpreter (needs ESPRUINO_BIN)", () => {
-  test.each([2, 6])("with %i ports and hooks it takes at most 900 variables", async (ports) => {
-    const { program, loader } = imageOf(
-      await buildFirmware({ defaults: unwired(ports), hooks: true }),
-      unwired(ports),
-    );
-    const folder = scratchFolder();
-    const encoded = Buffer.from(program, "latin1").toString("base64");
-    await runOnEspruino(
-      folder,
-      `require("Storage").write("${PROGRAM_FILE}",atob("${encoded}"));done(0)`,
-    );
-    const script = `var m=process.memory().usage;${loader};done([SN.v[1],process.memory().usage-m])`;
-    const [running, variables] = await runOnEspruino(folder, script);
-    console.log(`${ports} ports: ${variables} variables`);
-    expect(running).toBe(ports);
-    expect(variables).toBeLessThanOrEqual(900);
-  });
+  test.each([
+    [2, false, 900],
+    [6, false, 900],
+    [2, true, 1450],
+    [6, true, 1450],
+  ])(
+    "with %i ports, hooks and relay %s it takes at most %i variables",
+    async (ports, relay, most) => {
+      const { program, loader } = imageOf(
+        await buildFirmware({ defaults: unwired(ports), hooks: true, relay }),
+        unwired(ports),
+      );
+      const folder = scratchFolder();
+      const encoded = Buffer.from(program, "latin1").toString("base64");
+      await runOnEspruino(
+        folder,
+        `require("Storage").write("${PROGRAM_FILE}",atob("${encoded}"));done(0)`,
+      );
+      const script = `var m=process.memory().usage;${loader};done([SN.v[1],process.memory().usage-m])`;
+      const [running, variables] = await runOnEspruino(folder, script);
+      console.log(`${ports} ports: ${variables} variables`);
+      expect(running).toBe(ports);
+      expect(variables).toBeLessThanOrEqual(most);
+    },
+  );
 });

@@ -92,13 +92,15 @@ export function translate(code: string, entry: string, provided: ReadonlySet<str
     }
     if (!isFunction(node)) return undefined;
     const parameters = node.params.map((name) => `${typeOf(name)} ${nameOf(name)}`);
+    // A last argument that is left out counts as 0.
+    const optional = parameters.at(-1)?.startsWith("int") ? " = 0" : "";
     const locals = program
       .all("VariableDeclarator")
       .filter((local) => program.functionAround(local) === node && typeOf(local.id) === "int")
       .map(({ id }) => `int ${nameOf(id)} = 0;`);
     const body = `{ ${[...new Set(locals)].join(" ")} ${rewriter.text(node.body)} return 0; }`;
     return node.type === "FunctionDeclaration"
-      ? `int ${nameOf(node.id)}(${parameters.join(", ")}) ${body}`
+      ? `int ${nameOf(node.id)}(${parameters.join(", ")}${optional}) ${body}`
       : `[&](${[...parameters, "auto..."].join(", ")}) -> int ${body}`;
   };
 

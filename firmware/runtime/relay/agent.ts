@@ -10,16 +10,12 @@ import { crc32, now, period, ports, uarts } from "../board.ts";
 import { control } from "../control.ts";
 import { damage } from "../damage.ts";
 import { bytesAt, R, salt } from "../memory.ts";
-import { backlogged, recordsFrom } from "../recorder.ts";
-import { operations, request } from "./mailbox.ts";
+import { recordsFrom } from "../recorder.ts";
+import { operations, request, textOf } from "./mailbox.ts";
 
 declare function load(): void;
 
 type Activate = (node: number, views: Int32Array, live: number, coin: number) => number;
-
-function textOf(words: number[]): string {
-  return E.toString(new Uint8Array(new Int32Array(words).buffer));
-}
 
 /** Where the request's arguments end. */
 function end(): number {
@@ -48,15 +44,8 @@ function hold(): void {
   R.set([0, request[1] & Lease.ModeMask], Reg.Lease);
   if (keeper) clearInterval(keeper);
   keeper = setInterval(() => {
-    if (getTime() < until) {
-      R[Reg.Lease] = 0;
-      // It may wait seconds for the host, passing turns only on its timer. On noisy wires, the longest
-      // timer would cost it links, and the repeats that follow timeouts would cost it its processor.
-      if (backlogged()) {
-        R[Reg.Slack] = Slack.MostUnstretched + 1 + Lease.RenewalTicks;
-        R[Reg.Stalls] = 0;
-      }
-    } else {
+    if (getTime() < until) R[Reg.Lease] = 0;
+    else {
       clearInterval(keeper as NodeJS.Timeout);
       keeper = 0;
     }

@@ -5,12 +5,14 @@ import { crc32 } from "../board.ts";
 import { bytesAt, exchangeWord, wordsAt } from "../memory.ts";
 
 /** The packet in hand. It is written whole before each use. */
-export const packet: Int32Array = NATIVE
-  ? wordsAt(exchangeWord + Exchange.Packet, Relay.Words)
-  : new Int32Array(Relay.Words);
-export const packetBytes = (
-  NATIVE ? bytesAt(exchangeWord + Exchange.Packet, Relay.Bytes) : new Uint8Array(packet.buffer)
-) as EspruinoBytes;
+export const packet = (RELAY &&
+  (NATIVE
+    ? wordsAt(exchangeWord + Exchange.Packet, Relay.Words)
+    : new Int32Array(Relay.Words))) as Int32Array;
+export const packetBytes = (RELAY &&
+  (NATIVE
+    ? bytesAt(exchangeWord + Exchange.Packet, Relay.Bytes)
+    : new Uint8Array(packet.buffer))) as EspruinoBytes;
 
 export function seal(): void {
   packet[Relay.CrcAt] = crc32(packetBytes.subarray(0, 4 * Relay.CrcAt));

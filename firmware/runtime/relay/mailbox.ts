@@ -9,7 +9,12 @@ export type Handler = (port: number) => string | Uint8Array;
 
 /** By their numbers. The modules that have operations add them. */
 export const operations: Record<number, Handler | undefined> = {};
-export const request: Int32Array = new Int32Array(Request.MostWords);
+export const request = (RELAY ? new Int32Array(Request.MostWords) : 0) as Int32Array;
+
+/** Words as an answer. */
+export function textOf(words: number[]): string {
+  return E.toString(new Uint8Array(new Int32Array(words).buffer));
+}
 
 // A request with a new tag sets all of these afresh, whatever they held.
 let tag: number | undefined;

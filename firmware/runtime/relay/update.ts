@@ -8,7 +8,7 @@ import { Command, Flag, Room, Spare, UpdateOperation, Verdict } from "../../form
 import { crc32, globals } from "../board.ts";
 import { R, salt } from "../memory.ts";
 import { packet, packetBytes } from "./hop.ts";
-import { operations, request } from "./mailbox.ts";
+import { operations, request, textOf } from "./mailbox.ts";
 import { checkTag } from "./tag.ts";
 
 enum Pause {
@@ -27,10 +27,6 @@ let token: number | undefined;
 let isChecked: boolean | undefined;
 let challenge: string | undefined;
 let verdict: Verdict | undefined;
-
-function wordsAsText(words: number[]): string {
-  return E.toString(new Uint8Array(new Int32Array(words).buffer));
-}
 
 /** Flash is written once, and pieces repeat and overlap. A write at 0 would make a new file. */
 function store(at: number, data: string): void {
@@ -75,7 +71,7 @@ function obey(command: Command, order: Int32Array): boolean {
   } else if (command === Command.Begin) {
     if (free < order[2] + Room.BesideProgram) return false;
     storage.erase(spare);
-    storage.write(spare, wordsAsText([order[3]]), 0, order[2]);
+    storage.write(spare, textOf([order[3]]), 0, order[2]);
   }
   isChecked = command === Command.Check;
   token = command < Command.Check ? order[1] : undefined;
@@ -91,15 +87,15 @@ export function offerUpdates(): void {
   spare = Stored.Program + spareSlot;
   operations[UpdateOperation.Status] = () => {
     if (!challenge && verdict !== Verdict.Checking)
-      challenge = wordsAsText([E.hwRand() ^ salt, getTime() * 1e6, globals.SN_BUILD as number]);
+      challenge = textOf([E.hwRand() ^ salt, getTime() * 1e6, globals.SN_BUILD as number]);
     var flags = (R[Reg.Live] << Flag.LiveShift) | (globals.SN_TRIAL ? Flag.OnTrial : 0);
-    return wordsAsText([flags | (verdict as Verdict)]) + (challenge || "");
+    return textOf([flags | (verdict as Verdict)]) + (challenge || "");
   };
   operations[UpdateOperation.Spare] = () => {
     var stats = storage.getStats();
     var range = storage.read(spare, request[1], ((request[2] - 1) & (Spare.MostSummed - 1)) + 1);
     var size = (storage.read(spare) || "").length;
-    return wordsAsText([crc32(range || ""), size, stats.freeBytes, stats.trashBytes]);
+    return textOf([crc32(range || ""), size, stats.freeBytes, stats.trashBytes]);
   };
   operations[UpdateOperation.Command] = () => {
     var order = new Int32Array(request.subarray(1, 1 + 2 * Chaskey.Words));
