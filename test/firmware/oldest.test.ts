@@ -84,13 +84,13 @@ describe("a board with an old Espruino", () => {
     const { session, board } = await oldBoard("2v14.9", {});
     const refusal = "its Espruino is 2v14.9, and slopenet needs 2v15 or later";
     await expect(identify(board.console)).rejects.toThrow(refusal);
-    expect((await attach(board, {}))[0]).toContain(refusal);
+    expect((await attach(board, session.site, {}))[0]).toContain(refusal);
     expect((await removeAll(session.consoles, undefined))[0].error).toContain(refusal);
   });
 
   test("is watched from 2v15, or from 2v25 if it holds released firmware", async () => {
-    expect(await attach((await oldBoard("2v15", {})).board, {})).toEqual([]);
-    expect(await attach((await releasedBoard("2v25")).board, {})).toEqual([]);
+    for (const { session, board } of [await oldBoard("2v15", {}), await releasedBoard("2v25")])
+      expect(await attach(board, session.site, {})).toEqual([]);
   });
 
   test.each([
@@ -98,7 +98,9 @@ describe("a board with an old Espruino", () => {
     ["2v21", "delete global.SN"],
   ])("on %s is told that released firmware needs 2v25, and can be mended", async (...which) => {
     const { session, board } = await releasedBoard(...which);
-    expect((await attach(board, {}))[0]).toMatch(/holds needs 2v25 or later. Run `slopenet flash`/);
+    expect((await attach(board, session.site, {}))[0]).toMatch(
+      /holds needs 2v25 or later. Run `slopenet flash`/,
+    );
     expect(await session.flash({})).toMatchObject([{ ok: true, skipped: false }]);
     const { consoles } = (await releasedBoard(...which)).session;
     expect(await removeAll(consoles, undefined)).toMatchObject([{ ok: true, removed: true }]);
