@@ -48,6 +48,7 @@ function appModule(app: BuiltApp | undefined): string {
     files: app.files,
     restartEvery: app.shape.restartEvery,
     ...sizesOf(app.shape),
+    ...(app.shape.uses?.length && { uses: app.shape.uses }),
   };
   const base64 = Buffer.from(JSON.stringify(about ?? null)).toString("base64");
   return `export default SN_APP; export function describeApp() { return "${base64}"; }`;
@@ -64,7 +65,7 @@ function generatedModules(modules: Record<string, string>): Plugin {
       }));
       // Loading these allocates, so esbuild would keep them in a build that has no app or no relay.
       build.onResolve(
-        { filter: /\/(assembly|calls|packets|waves|relay\/\w+)\.ts$/ },
+        { filter: /\/(assembly|calls|packets|waves|(relay|services)\/[\w-]+)\.ts$/ },
         ({ path, resolveDir }) => ({
           path: join(resolveDir, path),
           sideEffects: false,

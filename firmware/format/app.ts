@@ -1,5 +1,5 @@
 /** How an app's state and views lie in registers, records and frames. */
-import type { Shape } from "../../src/apps/program.ts";
+import type { Service, Shape } from "../../src/apps/program.ts";
 import type { AppState, AppView, Words } from "../../src/apps/state.ts";
 import { Control, Field } from "./app-control.ts";
 import { Frame } from "./frame.ts";
@@ -59,6 +59,7 @@ export function appConstants(shape: Shape | undefined) {
   const viewWords = shape ? appLayout(sizes).viewWords : 0;
   const listed = (payload: "down" | "up" | "state"): number =>
     shape?.[payload].list ? sizes[payload] : 0;
+  const uses = (service: Service): boolean => shape?.uses?.includes(service) ?? false;
   return {
     ...sizes,
     ...appLayout(sizes),
@@ -70,6 +71,12 @@ export function appConstants(shape: Shape | undefined) {
     upList: listed("up"),
     stateList: listed("state"),
     restartEvery: shape?.restartEvery ?? 0,
+    messages: uses("messages"),
+    setting: uses("setting"),
+    logs: uses("logs"),
+    settled: uses("settled"),
+    /** Whether it has operations that the host may ask for. */
+    serves: uses("messages") || uses("setting") || uses("logs"),
   };
 }
 

@@ -59,7 +59,7 @@ export enum Request {
   MostWords = 64,
 }
 
-/** 1 to 15 watch and test the election, and 16 to 31 update a board. None evaluates code, or ever changes its meaning. */
+/** 1 to 15 watch and test the election, 16 to 31 update a board, and 32 on serve its app. None evaluates code, or ever changes its meaning. */
 export enum Operation {
   Describe = 0,
 }

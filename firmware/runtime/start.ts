@@ -7,6 +7,7 @@ import { globals } from "./board.ts";
 import { control } from "./control.ts";
 import { R, random } from "./memory.ts";
 import { startRelay } from "./relay/start.ts";
+import { startServices } from "./services/start.ts";
 
 // A crash until it has listened. Boards that boot together listen for different times, so that the
 // first to stop starts a network and the others join it.
@@ -19,4 +20,5 @@ if (HOOKS) R[Reg.Mode] = Mode.Record;
 E.enableWatchdog(Limit.WatchdogSeconds);
 if (RELAY) startRelay();
 globals.SN = control;
+if (APP.serves) startServices();
 if (APP.on) startApp();

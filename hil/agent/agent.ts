@@ -29,6 +29,8 @@ export interface BoardAgent {
   hasStarted(conditions: Conditions): Promise<boolean>;
   identifyApp(): Promise<AppInfo | undefined>;
   appStatus(app: AppInfo): Promise<AppStatus>;
+  /** Asks for an operation of one of the app's services. The answer may end in up to three zeros more. */
+  serve(operation: number, words?: readonly number[]): Promise<Buffer>;
   /** One for each port. */
   linkTallies(): Promise<LinkTally[]>;
   /** Every kind of neighbour, and then this many random cases. Some hold words that mean nothing. */

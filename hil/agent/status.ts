@@ -33,6 +33,8 @@ export interface AppInfo {
   readonly up: number;
   readonly state: number;
   readonly inherits: boolean;
+  /** The services that its build has, such as "messages". */
+  readonly uses?: readonly string[];
 }
 
 export interface AppStatus {

@@ -1,5 +1,7 @@
 /** `slopenet/app`: what an app file is written against. See docs/apps.md. */
 
+export * from "./net.ts";
+
 /** A 32-bit whole number, or a list of one to four. Each of an app's payloads keeps one shape. */
 export type Payload = number | readonly number[];
 
@@ -23,6 +25,8 @@ export interface Learned<Down, Up, State> extends Board {
   readonly result: Up;
   /** The state that the synchronous steps had reached when they were last restarted. */
   readonly state: State;
+  /** Whether `result` comes from a whole wave on the present tree. */
+  readonly settled?: boolean;
 }
 
 export interface Wave<Down, Up> {
@@ -44,7 +48,7 @@ export interface Synchronous<State> {
   readonly step: (own: State, neighbours: readonly State[], board: Board) => State;
 }
 
-/** Only the last four functions may touch hardware or keep anything. They never run in the simulator. */
+/** Only `setup` and the functions after it may touch hardware or keep anything. They never run in the simulator. */
 export interface App<Down = Payload, Up = Payload, State = Payload> {
   readonly wave?: Wave<Down, Up>;
   readonly sync?: Synchronous<State>;
@@ -61,6 +65,10 @@ export interface App<Down = Payload, Up = Payload, State = Payload> {
   readonly onRoot?: (isRoot: boolean, board: Board) => void;
   /** Called each time a wave reaches the board. */
   readonly onWave?: (board: Learned<Down, Up, State>, now: State) => void;
+  /** Called with each message for this board. `from` is the sender's id, or 0 for the host. */
+  readonly onMessage?: (message: unknown, from: number) => void;
+  /** Called at power-up if the board holds a setting, and whenever that changes. */
+  readonly onSetting?: (value: unknown) => void;
 }
 
 /** Gives an app its types. Make the result the file's default export. */

@@ -13,6 +13,9 @@ export interface Form {
   readonly list: boolean;
 }
 
+export const SERVICES = ["messages", "setting", "logs", "settled"] as const;
+export type Service = (typeof SERVICES)[number];
+
 export interface Shape {
   readonly down: Form;
   readonly up: Form;
@@ -21,6 +24,8 @@ export interface Shape {
   readonly inherits: boolean;
   /** 0 without synchronous steps. */
   readonly restartEvery: number;
+  /** What else the app needs of the firmware. A build has no code for the rest. */
+  readonly uses?: readonly Service[];
 }
 
 export interface AppProgram {
@@ -51,6 +56,8 @@ const appSchema = z.strictObject({
   input: func.optional(),
   onRoot: func.optional(),
   onWave: func.optional(),
+  onMessage: func.optional(),
+  onSetting: func.optional(),
 });
 
 const TRIAL_BOARDS: readonly Board[] = [

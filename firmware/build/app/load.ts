@@ -14,6 +14,7 @@ import { ESPRUINO_MODEL } from "../model.ts";
 import { repaired } from "../repairs/repair.ts";
 import { findWarnings } from "../repairs/warnings.ts";
 import { PRELUDE, withLineMarks } from "./lines.ts";
+import { servicesOf } from "./services.ts";
 
 const BUILT_IN = join(PACKAGE_ROOT, "firmware", "apps");
 const API = join(PACKAGE_ROOT, "src", "apps", "app.ts");
@@ -108,6 +109,7 @@ export async function loadApp(spec: string): Promise<BuiltApp> {
     await bundle(files);
     const { code, repairs } = await repaired((await bundle(files.sort())).code);
     const name = builtInApps().includes(spec) ? spec : basename(entry);
+    const program = evaluated(code, files);
     return {
       name,
       id: crc32(plain),
@@ -116,7 +118,8 @@ export async function loadApp(spec: string): Promise<BuiltApp> {
       repairs,
       warnings,
       files,
-      ...evaluated(code, files),
+      ...program,
+      shape: { ...program.shape, uses: servicesOf(plain, program.app) },
     };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

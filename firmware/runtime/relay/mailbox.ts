@@ -9,7 +9,7 @@ export type Handler = (port: number) => string | Uint8Array;
 
 /** By their numbers. The modules that have operations add them. */
 export const operations: Record<number, Handler | undefined> = {};
-export const request = (RELAY ? new Int32Array(Request.MostWords) : 0) as Int32Array;
+export const request = (RELAY || APP.serves ? new Int32Array(Request.MostWords) : 0) as Int32Array;
 
 /** Words as an answer. */
 export function textOf(words: number[]): string {

@@ -20,6 +20,7 @@ const infoSchema = z.object({
   up: size,
   state: size,
   inherits: z.boolean(),
+  uses: z.array(z.string()).optional(),
 });
 const statusSchema = z.tuple([
   z.number(),

@@ -1,6 +1,7 @@
 /** Firmware format 1, reached through the board's own console. docs/console.md lists the requests. */
 import { z } from "zod";
 import { portRegister, Row } from "../../../firmware/format/registers.ts";
+import { Request } from "../../../firmware/format/relay.ts";
 import type { Kernel } from "../../../firmware/format/settings.ts";
 import { type BoardConsole, literal } from "../../console/board-console.ts";
 import { wordsOf } from "../../console/reply.ts";
@@ -81,6 +82,13 @@ export class Format1Agent implements BoardAgent {
 
   appStatus(app: AppInfo): Promise<AppStatus> {
     return appStatus(this.console, app);
+  }
+
+  async serve(operation: number, words: readonly number[] = []): Promise<Buffer> {
+    const line = (tag: string): string =>
+      `SN.x("${tag}",[${[operation | ((words.length + 2) << Request.LengthShift), ...words]}])`;
+    const { payload } = await this.console.request(line, this.console.patience(2000));
+    return Buffer.from(payload, "base64");
   }
 
   async linkTallies(): Promise<LinkTally[]> {

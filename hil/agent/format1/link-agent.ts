@@ -125,6 +125,10 @@ export class Format1LinkAgent implements BoardAgent {
     return parseAppStatus(textOf(await this.mailbox.ask(Ask.AppStatus)), app);
   }
 
+  serve(operation: number, words?: readonly number[]): Promise<Buffer> {
+    return this.mailbox.call(operation, words);
+  }
+
   async linkTallies(): Promise<LinkTally[]> {
     const bytes = await this.mailbox.call(Ask.Tallies);
     return talliesIn(wordsOf(bytes), this.board.ports);
