@@ -5,7 +5,7 @@ declare const SN_MAIL: { readonly id: number; post(to: number, message: unknown)
 declare const SN_SETTING: { read(): unknown; write(value: unknown): boolean };
 
 /** Two addresses that no board has. */
-export enum Address {
+enum Address {
   Leader = -1,
   All = -2,
 }

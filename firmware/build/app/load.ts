@@ -17,7 +17,13 @@ import { PRELUDE, withLineMarks } from "./lines.ts";
 import { servicesOf } from "./services.ts";
 
 const BUILT_IN = join(PACKAGE_ROOT, "firmware", "apps");
-const API = join(PACKAGE_ROOT, "src", "apps", "app.ts");
+const API_FOLDER = join(PACKAGE_ROOT, "src", "apps");
+const API = join(API_FOLDER, "app.ts");
+/**
+ * The minifier chooses names by the letters in its sources, types included. So that an app keeps its id,
+ * and its old traces, one that needs no more is built against this copy of the first release's API.
+ */
+const FIRST_API = join(PACKAGE_ROOT, "firmware", "build", "app", "first-api.txt");
 /** Far more than fits a board. */
 const MAX_SOURCE_BYTES = 1_000_000;
 const TRIAL_MS = 2000;
@@ -52,22 +58,26 @@ function fileOf(spec: string): string {
 }
 
 /** @param files where to list the files as they are marked; without it none is */
-function sources(entry: string, files?: string[]): Plugin {
+function sources(entry: string, api: string, files?: string[]): Plugin {
   return {
     name: "app",
     setup(build) {
       build.onResolve({ filter: /./ }, ({ path, kind }) => {
         if (kind === "entry-point") return { path: "entry", namespace: "app" };
         if (path === "slopenet:app-file") return { path: entry };
-        return path === "slopenet/app" ? { path: API } : undefined;
+        return path === "slopenet/app" ? { path: api } : undefined;
       });
       build.onLoad({ filter: /./, namespace: "app" }, () => ({
         contents: 'import * as file from "slopenet:app-file"; SN_APP = file.default;',
       }));
+      build.onLoad({ filter: /first-api\.txt$/ }, () => ({
+        contents: readFileSync(FIRST_API),
+        loader: "ts",
+      }));
       build.onLoad({ filter: /\.[mc]?[jtJT][sS]$/ }, async ({ path }) => {
         const source = readFileSync(path, "utf8");
         const loader = /ts$/i.test(path) ? "ts" : "js";
-        if (!files || path === API) return { contents: source, loader };
+        if (!files || dirname(path) === API_FOLDER) return { contents: source, loader };
         const name = relative(dirname(entry), path).replaceAll("\\", "/");
         // Files load in any order, so the first build lists them and the second numbers them.
         if (!files.includes(name)) files.push(name);
@@ -100,8 +110,10 @@ function evaluated(code: string, files: readonly string[]): Omit<AppProgram, "na
 export async function loadApp(spec: string): Promise<BuiltApp> {
   try {
     const entry = fileOf(spec);
+    let api = API;
     const bundle = (files?: string[]): Promise<Bundle> =>
-      checkedBundle({ entry: basename(entry), plugins: [sources(entry, files)] });
+      checkedBundle({ entry: basename(entry), plugins: [sources(entry, api, files)] });
+    if (!/\bSN_(MAIL|SETTING)\b/.test((await bundle()).code)) api = FIRST_API;
     // Unmarked first, so that whatever is refused is placed exactly.
     const { code: plain, placed } = await bundle();
     const warnings = [...new Set(placed(findWarnings(plain)))].map(printable);
