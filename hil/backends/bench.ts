@@ -20,6 +20,14 @@ export interface PowerSwitch {
   set(on: boolean): Promise<void>;
 }
 
+/** A board's pins, as instruments on the desk reach them. A pin has Espruino's name, such as `B3` or `LED1`. */
+export interface Pins {
+  /** From 0 to 1: the board's output or its duty cycle, or else the driven level, or else the pull. Otherwise 0. */
+  read(pin: string): number;
+  /** Holds a pin at a level from 0 to 1, through restarts and power cuts, until `undefined` lets it go. */
+  drive(pin: string, value: number | undefined): void;
+}
+
 export interface Capabilities {
   /** One seed gives one run. Nothing from outside, such as a loose cable, can then silence a board. */
   readonly repeat?: boolean;
@@ -45,5 +53,7 @@ export interface Bench {
   /** Asked again at each reconnection, since a board may come back under another name. */
   locate(board: number): Promise<PortAddress>;
   powerSwitch(board: number): PowerSwitch | undefined;
+  /** Only where the boards are virtual or emulated. */
+  pins?(board: number): Pins;
   close(): Promise<void>;
 }

@@ -11,6 +11,7 @@ import type { Bench } from "./bench.ts";
 import { openEspruino } from "./espruino.ts";
 import { BACKENDS } from "./names.ts";
 import { openPhysical } from "./physical.ts";
+import type { DevicesByBoard } from "./pins.ts";
 import { openPty } from "./pty.ts";
 import { benchOn, virtualNetwork } from "./virtual.ts";
 
@@ -29,6 +30,8 @@ export interface BenchOptions {
   readonly oneCable?: boolean;
   /** Hold virtual time to the wall clock, for a person to watch. */
   readonly paced?: boolean;
+  /** I2C and SPI devices for virtual or emulated boards, by board name. They outlive a board's restarts. */
+  readonly devices?: DevicesByBoard;
   readonly note?: (line: string) => void;
   /** Ends a wait for the operator of a power switch. */
   readonly signal?: AbortSignal;
@@ -72,9 +75,14 @@ export async function openBench(spec: string, options: BenchOptions): Promise<Be
     board,
     seed,
     paced = false,
+    devices,
   } = options;
   if (!BACKENDS.some((name) => name === backend))
     throw new InputError(`Unknown backend "${backend}". Choose one of: ${BACKENDS.join(", ")}.`);
+  if (Object.keys(devices ?? {}).length > 0 && (backend === "physical" || backend === "espruino"))
+    throw new InputError(
+      `The ${backend} backend cannot attach devices. Use virtual, pty or rp2040.`,
+    );
   if (backend === "physical") {
     if (!isRigFile(spec))
       throw new InputError("Physical boards need a rig file. `slopenet scan` writes one.");
@@ -99,7 +107,8 @@ export async function openBench(spec: string, options: BenchOptions): Promise<Be
   const rig = options.oneCable ? withOneCable(planned) : planned;
   requireRoutes(rig);
   if (backend === "espruino") return openEspruino(rig);
-  if (backend === "pty") return openPty(rig, seed);
-  if (backend === "rp2040") return (await import("./rp2040.ts")).openRp2040(rig, seed, paced);
-  return benchOn(virtualNetwork(rig, seed, paced), rig);
+  if (backend === "pty") return openPty(rig, seed, devices);
+  if (backend === "rp2040")
+    return (await import("./rp2040.ts")).openRp2040(rig, seed, paced, devices);
+  return benchOn(virtualNetwork(rig, seed, paced), rig, devices);
 }

@@ -3,9 +3,11 @@ import { standIn } from "../virtual/espruino/stand-in.ts";
 import type { MachineMaker } from "../virtual/world/machine.ts";
 import { World } from "../virtual/world/world.ts";
 import type { Bench } from "./bench.ts";
+import { attachDevices, type DevicesByBoard, pinsOf } from "./pins.ts";
 
-/** The harness gets a serialport binding, a clock and the power switches, and nothing else of the world. */
-export function benchOn(network: World, rig: Rig): Bench {
+/** The harness gets a serialport binding, a clock, the power switches and the pins, and nothing else of the world. */
+export function benchOn(network: World, rig: Rig, devices: DevicesByBoard = {}): Bench {
+  attachDevices(network, rig, devices);
   return {
     backend: "virtual",
     rig,
@@ -23,6 +25,7 @@ export function benchOn(network: World, rig: Rig): Bench {
       slow: false,
       set: async (on) => network.setPower(board, on),
     }),
+    pins: (board) => pinsOf(network, rig, board),
     close: async () => network.close(),
   };
 }

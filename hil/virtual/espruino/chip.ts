@@ -14,7 +14,6 @@ export class Chip {
   /** Board milliseconds per network millisecond. */
   readonly rate: number;
   readonly noise: Random;
-  readonly highPins = new Set<string>();
   /** Whether the idle loop feeds the watchdog. */
   feedsWatchdog = false;
   /** Why the processor has stopped, which only a restart mends. */
@@ -52,7 +51,11 @@ export class Chip {
   }
 
   get seconds(): number {
-    const seconds = ((this.cpu.now - this.poweredAt) * this.rate) / 1000;
+    return this.secondsAt(this.cpu.now);
+  }
+
+  secondsAt(time: number): number {
+    const seconds = ((time - this.poweredAt) * this.rate) / 1000;
     return Math.floor(seconds * TIME_STEPS_PER_SECOND) / TIME_STEPS_PER_SECOND;
   }
 
@@ -83,8 +86,10 @@ export class Chip {
     return 20 + 10 * seeded(this.seed, "temperature")() + (this.sensorNoise() - 0.5) / 2;
   }
 
-  /** A floating pin: its own level, from 0.1 to 0.9, give or take 4 steps. */
-  analog(pin: string): number {
+  /** A pin that floats has its own level, from 0.1 to 0.9, give or take 4 steps. */
+  analog(pin: string, held: number | undefined): number {
+    if (held !== undefined)
+      return Math.min(Math.round(held * ADC_STEPS), ADC_STEPS - 1) / ADC_STEPS;
     const level = 0.1 + 0.8 * seeded(this.seed, `pin ${pin}`)();
     return (Math.round(level * ADC_STEPS) + below(this.sensorNoise, 9) - 4) / ADC_STEPS;
   }

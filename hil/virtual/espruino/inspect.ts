@@ -9,6 +9,8 @@ const ESCAPES: Record<string, string> = {
   "\\": "\\\\",
 };
 const MAX_DEPTH = 4;
+/** The key of a pin's name, which is all that the console shows of it. */
+export const SHOWN_AS = Symbol("shown as");
 
 function quote(text: string): string {
   const escaped = text.replace(/[^ !#-[\]-~]/g, (character, at) => {
@@ -25,6 +27,7 @@ export function inspect(value: unknown, depth = 0): string {
   if (typeof value === "number") return String(Number(value.toFixed(11)));
   if (typeof value === "function") return "function () { ... }";
   if (typeof value !== "object" || value === null) return String(value);
+  if (SHOWN_AS in value) return String(value[SHOWN_AS]);
   if (depth > MAX_DEPTH) return " ... ";
   if (ArrayBuffer.isView(value) && "length" in value) {
     return `new ${value.constructor.name}([${[...(value as Uint8Array)].join(", ")}])`;

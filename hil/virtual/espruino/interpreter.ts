@@ -4,12 +4,14 @@ import { WEIGHTS } from "./cpu/costs.ts";
 import { type Cpu, STOP } from "./cpu/cpu.ts";
 import { Realm } from "./cpu/realm.ts";
 import { describeUncaught } from "./inspect.ts";
+import type { Gpio } from "./io/gpio.ts";
 import type { Ports } from "./io/ports.ts";
 import { FAILED } from "./repl.ts";
 import { loadImage, SAVED_CODE, saveImage } from "./saved-code.ts";
 import { Storage } from "./storage.ts";
 import { Terminal } from "./terminal.ts";
 import { type Timer, Timers } from "./timers.ts";
+import { Watches } from "./watches.ts";
 
 export type ErrorFlag = "FIFO_FULL" | "BUFFER_FULL" | "CALLBACK";
 export type Restart =
@@ -25,6 +27,7 @@ export class Interpreter {
   readonly terminal: Terminal;
   readonly storage: Storage;
   readonly timers = new Timers();
+  readonly watches = new Watches();
   /** `reset()` and `load()` wait for the end of the idle loop's pass. */
   restart: Restart | undefined;
   /** The timer whose callback has not returned. */
@@ -42,12 +45,14 @@ export class Interpreter {
     cpu: Cpu,
     chip: Chip,
     ports: Ports,
+    readonly gpio: Gpio,
     private readonly installGlobals: (interpreter: Interpreter, realm: Realm) => void,
   ) {
     this.profile = profile;
     this.cpu = cpu;
     this.chip = chip;
     this.ports = ports;
+    gpio.onChange = (pin) => this.watches.notice(pin, gpio.isHigh(pin), cpu.now);
     this.terminal = new Terminal(ports, profile.id, (line) => this.run(line));
     this.storage = new Storage(profile.storageBytes, () =>
       this.terminal.repl.say("Compacting... \n"),
@@ -115,7 +120,8 @@ export class Interpreter {
     this.uncaughtHandlers = [];
     this.timers.clear();
     this.takeFlags();
-    this.chip.highPins.clear();
+    this.watches.clear();
+    this.gpio.clear();
   }
 
   boot(restart: Restart): void {

@@ -1,5 +1,6 @@
 import type { BoardProfile } from "../../rig/profile.ts";
 import { Alarm } from "../world/alarms.ts";
+import { Header } from "../world/header.ts";
 import type { Machine, MachineMaker, Readings } from "../world/machine.ts";
 import type { Scheduler } from "../world/scheduler.ts";
 import { installGlobals } from "./api/globals.ts";
@@ -8,6 +9,7 @@ import { msPerPass, WEIGHTS } from "./cpu/costs.ts";
 import { Cpu, STOP } from "./cpu/cpu.ts";
 import { Interpreter } from "./interpreter.ts";
 import type { Device } from "./io/device.ts";
+import { Gpio } from "./io/gpio.ts";
 import { Ports } from "./io/ports.ts";
 
 /** A board that runs nothing has no need to look at each byte as it comes. */
@@ -17,6 +19,7 @@ const DEAF_POLL_MS = 2;
 export class StandIn implements Machine {
   readonly uarts: readonly Device[];
   readonly console: Device;
+  readonly header: Header;
   readonly serial: string;
   readonly interpreter: Interpreter;
   onHalt: () => void = () => {};
@@ -35,7 +38,20 @@ export class StandIn implements Machine {
     this.cpu = new Cpu(msPerPass(profile));
     this.chip = new Chip(profile, this.cpu, seed);
     this.ports = new Ports(profile, this.cpu, this.chip.noise);
-    this.interpreter = new Interpreter(profile, this.cpu, this.chip, this.ports, installGlobals);
+    this.header = new Header(profile);
+    const gpio = new Gpio(this.header);
+    this.interpreter = new Interpreter(
+      profile,
+      this.cpu,
+      this.chip,
+      this.ports,
+      gpio,
+      installGlobals,
+    );
+    this.header.onDrive = (pin) => {
+      this.interpreter.watches.notice(pin, gpio.isHigh(pin), scheduler.now);
+      if (this.state === "running") this.sleep();
+    };
     this.uarts = profile.uarts.flatMap(({ device }) => this.ports.named(device) ?? []);
     this.console = this.ports.host;
     this.serial = this.chip.serial;
@@ -72,12 +88,17 @@ export class StandIn implements Machine {
   }
 
   readings(): Readings {
-    const { profile, terminal } = this.interpreter;
+    const { profile, terminal, gpio } = this.interpreter;
+    const led = profile.led && this.header.find(profile.led);
     return {
-      led: profile.led !== undefined && this.chip.highPins.has(profile.led),
+      led: !!led && gpio.isHigh(led),
       busyMs: this.cpu.busyBy(this.scheduler.now),
       console: terminal.name,
     };
+  }
+
+  level(pin: string): number {
+    return this.interpreter.gpio.level(pin) ?? 0;
   }
 
   private halt(state: "off" | "booting"): void {
@@ -119,11 +140,14 @@ export class StandIn implements Machine {
 
   private sleep(): void {
     const { rx } = this.ports;
-    const { timers, terminal, restart } = this.interpreter;
+    const { timers, watches, terminal, restart } = this.interpreter;
     let time = 0;
     if (this.state === "running") {
       const idle = rx.events.length === 0 && !restart;
-      time = Math.max(this.cpu.now, idle ? Math.min(rx.nextAt, timers.nextAt, terminal.nextAt) : 0);
+      time = Math.max(
+        this.cpu.now,
+        idle ? Math.min(rx.nextAt, timers.nextAt, watches.nextAt, terminal.nextAt) : 0,
+      );
     } else if (this.state !== "booting") {
       time = Math.max(rx.nextAt, this.scheduler.now) + DEAF_POLL_MS;
     }
@@ -168,6 +192,7 @@ export class StandIn implements Machine {
 
   private endPass(): void {
     const { interpreter } = this;
+    interpreter.watches.runDue(this.cpu.now);
     interpreter.timers.runDue(this.cpu.now, interpreter.runTimer);
     if (interpreter.restart) interpreter.boot(interpreter.restart);
     if (this.chip.feedsWatchdog) this.chip.kickWatchdog();

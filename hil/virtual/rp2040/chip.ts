@@ -1,11 +1,13 @@
 import { GPIOPinState, type RP2040, Simulator, USBCDC } from "rp2040js";
 import type { Random } from "../../../src/random.ts";
 import type { BoardProfile } from "../../rig/profile.ts";
+import type { Header } from "../world/header.ts";
 import { byteMsAt, USB_BAUD } from "../world/line.ts";
 import type { Socket } from "../world/machine.ts";
 import { type Blocks, FLASH } from "./core/blocks.ts";
 import { Processor } from "./core/processor.ts";
 import { Idling } from "./idling.ts";
+import { Pads } from "./pads.ts";
 import { attachFlash, attachRingOscillator, onWatchdog } from "./peripherals.ts";
 import { SpiFlash } from "./spi-flash.ts";
 import { PacedUart } from "./uart.ts";
@@ -16,7 +18,7 @@ const NANOS_A_CYCLE = 8;
 /** A timer can be late by this much, since a napping chip does not know when the next is due. */
 const NAP_MS = 0.5;
 const USB_PACKET_BYTES = 64;
-const [VBUS_PIN, LED_PIN] = [24, 25];
+const LED_PIN = 25;
 /** The sensor gives 0.706 V at 27 °C. */
 const TEMPERATURE = { channel: 4, reading: Math.round((0.706 / 3.3) * 4096) };
 
@@ -28,6 +30,7 @@ export interface Circuit {
   readonly noise: Random;
   readonly uarts: readonly Socket[];
   readonly console: Socket;
+  readonly header: Header;
   /** Whether idle passes are skipped. */
   readonly naps: boolean;
 }
@@ -36,6 +39,7 @@ export interface Circuit {
 export class Chip {
   readonly flash: Uint8Array;
   readonly processor: Processor;
+  readonly pads: Pads;
   /** Its watchdog has run out. */
   resetting = false;
   private readonly rp2040: RP2040;
@@ -81,7 +85,7 @@ export class Chip {
     attachFlash(rp2040, spi);
     attachRingOscillator(rp2040, circuit.noise);
     rp2040.adc.channelValues[TEMPERATURE.channel] = TEMPERATURE.reading;
-    rp2040.gpio[VBUS_PIN].setInputValue(true);
+    this.pads = new Pads(rp2040, circuit.header);
     this.uarts = circuit.uarts.map((socket, port) => this.wire(socket, port));
     this.usb = this.plugIn(circuit.console);
     core.PC = FLASH.start;

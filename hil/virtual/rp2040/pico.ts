@@ -1,6 +1,7 @@
 import { below, seeded } from "../../../src/random.ts";
 import type { BoardProfile } from "../../rig/profile.ts";
 import { Alarm } from "../world/alarms.ts";
+import { Header } from "../world/header.ts";
 import { Line } from "../world/line.ts";
 import type { Machine, MachineMaker, Readings, Socket } from "../world/machine.ts";
 import type { Scheduler } from "../world/scheduler.ts";
@@ -25,6 +26,7 @@ const socket = (): Socket => ({ incoming: new Line(), outgoing: undefined });
 class EmulatedPico implements Machine {
   readonly uarts: readonly Socket[];
   readonly console = { ...socket(), isUsb: true };
+  readonly header: Header;
   readonly serial: string;
   onHalt: () => void = () => {};
   private readonly circuit: Circuit;
@@ -45,8 +47,13 @@ class EmulatedPico implements Machine {
     const id = Uint8Array.from({ length: 8 }, () => below(factory, 256));
     this.serial = Buffer.from(id).toString("hex").toUpperCase();
     this.uarts = profile.uarts.map(socket);
-    const { uarts, console } = this;
-    this.circuit = { profile, rom, id, noise: seeded(seed, "noise"), uarts, console, naps };
+    this.header = new Header(profile);
+    this.header.onDrive = (pin) => {
+      this.chip?.pads.refresh(pin);
+      scheduler.set(this.alarm, Math.min(this.alarm.time, scheduler.now + QUANTUM_MS));
+    };
+    const { uarts, console, header } = this;
+    this.circuit = { profile, rom, id, noise: seeded(seed, "noise"), uarts, console, header, naps };
     this.flash = firmware;
     for (const { incoming } of [...uarts, console]) {
       incoming.onSend = (firstAt) => {
@@ -83,6 +90,10 @@ class EmulatedPico implements Machine {
 
   readings(): Readings {
     return { led: this.chip?.led ?? false, busyMs: this.busyBefore + (this.chip?.busyMs ?? 0) };
+  }
+
+  level(pin: string): number {
+    return this.chip?.pads.level(pin) ?? this.header.driven(pin) ?? 0;
   }
 
   private run(): void {

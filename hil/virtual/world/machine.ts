@@ -1,5 +1,6 @@
 /** All that the world knows of a chip. */
 import type { BoardProfile } from "../../rig/profile.ts";
+import type { Header } from "./header.ts";
 import type { Line } from "./line.ts";
 import type { Scheduler } from "./scheduler.ts";
 
@@ -24,6 +25,7 @@ export interface Machine {
   readonly uarts: readonly Socket[];
   /** Native USB goes away with the chip. A bridge chip has power of its own, and a speed that must match. */
   readonly console: Socket & { readonly isUsb: boolean };
+  readonly header: Header;
   readonly serial: string;
   readonly powered: boolean;
   /** Called when power goes or the chip restarts. */
@@ -33,6 +35,8 @@ export interface Machine {
   /** Whether a program on the host is reading the console. */
   setHostReads(reads: boolean): void;
   readings(): Readings;
+  /** What a meter on a pin would show, from 0 to 1. */
+  level(pin: string): number;
 }
 
 export type MachineMaker = (profile: BoardProfile, scheduler: Scheduler, seed: string) => Machine;

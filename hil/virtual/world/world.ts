@@ -3,6 +3,7 @@ import type { Clock } from "../../clock.ts";
 import type { BindingInterface, PortInfo } from "../../ports/binding-types.ts";
 import type { BoardProfile } from "../../rig/profile.ts";
 import { ConsoleCable } from "./console-cable.ts";
+import type { Header } from "./header.ts";
 import type { Machine, MachineMaker, Readings, Socket } from "./machine.ts";
 import { Scheduler } from "./scheduler.ts";
 
@@ -52,6 +53,14 @@ export class World {
 
   setPower(board: number, on: boolean): void {
     this.machines[board].setPower(on);
+  }
+
+  header(board: number): Header {
+    return this.machines[board].header;
+  }
+
+  level(board: number, pin: string): number {
+    return this.machines[board].level(pin);
   }
 
   /** For tests and benchmarks. */

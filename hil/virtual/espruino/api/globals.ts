@@ -3,12 +3,14 @@ import { inspect } from "../inspect.ts";
 import type { Interpreter } from "../interpreter.ts";
 import { VERSION } from "../repl.ts";
 import { SAVED_CODE } from "../saved-code.ts";
+import { installBuses } from "./buses.ts";
 import { eObject } from "./e.ts";
 import { installLanguage } from "./language.ts";
 import { installPins } from "./pins.ts";
 import { serialObject } from "./serial.ts";
 import { storageModule } from "./storage.ts";
 import { timerFunctions } from "./timers.ts";
+import { watchFunctions } from "./watches.ts";
 
 /** Gives a new JavaScript world Espruino's built-ins. */
 export function installGlobals(interpreter: Interpreter, realm: Realm): void {
@@ -24,10 +26,11 @@ export function installGlobals(interpreter: Interpreter, realm: Realm): void {
 
   installLanguage(interpreter, realm);
   installPins(interpreter, globals);
+  installBuses(interpreter, globals);
   for (const device of ports.devices) {
     globals[device.name] = serialObject(interpreter, device, globals);
   }
-  Object.assign(globals, timerFunctions(interpreter), {
+  Object.assign(globals, timerFunctions(interpreter), watchFunctions(interpreter, globals), {
     E: eObject(interpreter, globals),
     print,
     console: { log: print, warn: print, error: print },

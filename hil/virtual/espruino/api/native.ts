@@ -38,7 +38,7 @@ export class Backings {
 }
 
 /** After `jsvGetInteger`. */
-function toInteger(value: unknown): number {
+export function toInteger(value: unknown): number {
   if (typeof value === "number") return value | 0;
   if (typeof value === "string" || typeof value === "boolean") return Number(value) | 0;
   const list = (Array.isArray(value) || ArrayBuffer.isView(value) ? value : []) as unknown[];
