@@ -10,6 +10,7 @@ import type { ImageConstants } from "../format/exchange.ts";
 import { type Kernel, NATIVE_MARK, type Settings } from "../format/settings.ts";
 import { PRELUDE } from "./app/lines.ts";
 import type { BuiltApp } from "./app/load.ts";
+import { printingToLog } from "./app/printing.ts";
 import { type BundleOptions, bundleForEspruino, ESPRUINO_DIALECT } from "./bundle.ts";
 import { imageConstants } from "./native/images.ts";
 import type { ScriptEdit } from "./native/source.ts";
@@ -147,8 +148,10 @@ export async function buildFirmware(options: BuildOptions): Promise<string> {
     verified ??= verify();
     await verified;
   }
+  let script = app && notingLoadFailure(app);
+  if (script && app?.shape.uses?.includes("logs")) script = await printingToLog(script);
   const code = forOldestEspruino(
-    app ? `(function(){${PRELUDE}var SN_APP;${notingLoadFailure(app)}${runtime}})()` : runtime,
+    script ? `(function(){${PRELUDE}var SN_APP;${script}${runtime}})()` : runtime,
   );
   return isNative ? NATIVE_MARK + code : code;
 }

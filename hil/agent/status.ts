@@ -52,4 +52,6 @@ export interface AppStatus {
    * first release's firmware does not measure it.
    */
   readonly heldMs?: number;
+  /** How many lines it has printed since the board started, in a build with logs. */
+  readonly printed?: number;
 }

@@ -3,14 +3,27 @@ import { writeOutput } from "../../src/files.ts";
 import { printable } from "../../src/text.ts";
 import type { BoardConsole } from "./board-console.ts";
 
-/** Writes a line for each chunk: the time in milliseconds, the board, `>` to it or `<` from it, and the bytes. */
+/** The time in milliseconds, the board, and `>` for bytes to it, `<` from it, or `|` for a line that its app printed. */
+export function logEntry(
+  file: string,
+  ms: number,
+  board: string,
+  mark: string,
+  text: string,
+): void {
+  appendFileSync(
+    file,
+    `${printable(`${ms.toFixed(0)} ${board} ${mark} ${JSON.stringify(text)}`)}\n`,
+  );
+}
+
+/** Writes an entry for each chunk. */
 export function logConsoles(consoles: readonly BoardConsole[], file: string): void {
   writeOutput(file, "");
   for (const console of consoles) {
     console.onBytes = (direction, bytes) => {
       const arrow = direction === "sent" ? ">" : "<";
-      const line = `${console.clock.now().toFixed(0)} ${console.board.name} ${arrow} ${JSON.stringify(bytes)}`;
-      appendFileSync(file, `${printable(line)}\n`);
+      logEntry(file, console.clock.now(), console.board.name, arrow, bytes);
     };
   }
 }

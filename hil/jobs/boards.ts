@@ -3,7 +3,7 @@ import type { Kernel } from "../../firmware/format/settings.ts";
 import { requireDistinct } from "../../src/files.ts";
 import { counted, printable } from "../../src/text.ts";
 import { openBench } from "../backends/open.ts";
-import { logConsoles } from "../console/log.ts";
+import { logConsoles, logEntry } from "../console/log.ts";
 import { requireSound } from "../flash/build-plan.ts";
 import { readBundle } from "../flash/image.ts";
 import { Session, type StartOptions } from "../session.ts";
@@ -41,7 +41,12 @@ export async function buildFor(request: RigRequest, caller: Caller): Promise<Sta
 export function attend(session: Session, { log }: RigRequest, caller: Caller): StartOptions {
   const { rig, blank } = session.bench;
   session.onWarning = caller.warn;
-  if (log !== undefined) logConsoles(session.consoles, log);
+  if (log !== undefined) {
+    logConsoles(session.consoles, log);
+    session.logs.listeners.push(({ t, board, text }) =>
+      logEntry(log, t, rig.boards[board].name, "|", text),
+    );
+  }
   const say = (board: number, text: string): void =>
     caller.note(printable(`board ${rig.boards[board].name}: ${text}`));
   return {

@@ -1,5 +1,6 @@
 import { InputError, RigError } from "../../src/errors.ts";
 import { linksOf, type WireEnd, type Wiring } from "../../src/model/wiring.ts";
+import { Logs } from "../apps/logs.ts";
 import type { Bench } from "../backends/bench.ts";
 import { hasBoardsOverLinks, Site } from "../cable/site.ts";
 import { sleep } from "../clock.ts";
@@ -23,6 +24,7 @@ export class Watcher implements WatchedRig {
   readonly boards: readonly RunningBoard[];
   readonly leases: Leases;
   readonly site: Site;
+  readonly logs: Logs;
   /** Hears every poll. */
   onPicture: ((picture: Picture) => void) | undefined;
   /** Hears of trouble that ends no run. */
@@ -53,6 +55,7 @@ export class Watcher implements WatchedRig {
     const consoles = this.boards.map(({ console }) => console);
     this.site = new Site(bench.rig, consoles, (board) => this.boards[board].down);
     this.leases = new Leases(this.boards, periodOf(bench.rig), bench.clock);
+    this.logs = new Logs(this.boards, bench.clock);
     this.observer = new Observer(bench.rig, bench.clock.now());
   }
 
@@ -83,9 +86,11 @@ export class Watcher implements WatchedRig {
     this.signal?.throwIfAborted();
     this.justStarted = false;
     const observer = this.observer;
-    const answers = await this.leases.keepIfSlow(() =>
-      Promise.all(this.boards.map((board) => board.poll())),
-    );
+    const answers = await this.leases.keepIfSlow(async () => {
+      const seen = await Promise.all(this.boards.map((board) => board.poll()));
+      await this.logs.gather(seen);
+      return seen;
+    });
     const sightings = markUnreachable(this.bench.rig, this.boards, answers);
     this.leases.requireKept();
     const picture = observer.see(sightings, this.edges(), this.bench.clock.now());

@@ -13,6 +13,7 @@ import { addDiff } from "./commands/diff.ts";
 import { addExport } from "./commands/export.ts";
 import { addFlash } from "./commands/flash.ts";
 import { addFuzz } from "./commands/fuzz.ts";
+import { addLogs } from "./commands/logs.ts";
 import { addRemove } from "./commands/remove.ts";
 import { addReplay } from "./commands/replay.ts";
 import { addScan } from "./commands/scan.ts";
@@ -38,6 +39,7 @@ const commands: ((program: Command) => void)[] = [
   addBuild,
   addFlash,
   addWatch,
+  addLogs,
   addTest,
   addDiff,
   addFuzz,

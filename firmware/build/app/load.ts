@@ -88,7 +88,7 @@ function sources(entry: string, api: string, files?: string[]): Plugin {
 }
 
 function evaluated(code: string, files: readonly string[]): Omit<AppProgram, "name" | "id"> {
-  const context = createContext({ checkedApp });
+  const context = createContext({ print() {}, checkedApp });
   ESPRUINO_MODEL.runInContext(context);
   const describeError = (thrown: unknown): string =>
     printable(describeFailure(files, context.SN_LINE, String(thrown)));

@@ -125,7 +125,7 @@ function noteFree(): void {
   freeAt = time;
 }
 
-/** For a poll: waves completed as a root, the input, the output, any failure, and the longest hold. */
+/** For a poll: waves completed as a root, the input, the output, any failure, the longest hold, and the lines printed. */
 export function appStatus(): string {
   if (freeAt === undefined) setInterval(noteFree, period);
   noteFree();
@@ -133,5 +133,7 @@ export function appStatus(): string {
   heldMs = 0;
   var output = attempt(outputText, 0, 0) || "[null]";
   leaveApp();
-  return JSON.stringify([R[appWord], S[StateAt.Input], btoa(output), failure, held]);
+  var status = [R[appWord], S[StateAt.Input], btoa(output), failure, held];
+  if (APP.logs) status.push(SN_LOG.written);
+  return JSON.stringify(status);
 }

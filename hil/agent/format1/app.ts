@@ -28,6 +28,7 @@ const statusSchema = z.tuple([
   z.base64(),
   z.union([z.literal(0), z.tuple([z.number(), z.base64(), z.number().optional()])]),
   z.number().optional(),
+  z.number().optional(),
 ]);
 
 export function parseAppInfo(base64: string): AppInfo | undefined {
@@ -47,7 +48,7 @@ export async function appStatus(console: BoardConsole, app: AppInfo): Promise<Ap
 }
 
 export function parseAppStatus(payload: string, app: AppInfo): AppStatus {
-  const [waves, input, output, failure, heldMs] = parsed(payload, statusSchema);
+  const [waves, input, output, failure, heldMs, printed] = parsed(payload, statusSchema);
   return {
     waves,
     wavesToSettle: wavesToSettle(app),
@@ -56,5 +57,6 @@ export function parseAppStatus(payload: string, app: AppInfo): AppStatus {
     error: failure ? describeFailure(app.files, failure[0], atob(failure[1])) : undefined,
     throws: failure ? failure[2] : 0,
     heldMs,
+    printed,
   };
 }
