@@ -1,5 +1,6 @@
 /** Turns TypeScript into one script for Espruino, or says why the board would get it wrong. */
 import { SourceMap } from "node:module";
+import { basename } from "node:path";
 import { type BuildOptions, build, type Message, type Plugin } from "esbuild";
 import { InputError } from "../../src/errors.ts";
 import { counted, printable } from "../../src/text.ts";
@@ -84,11 +85,13 @@ function describeBuildError({ location, text }: Message): string {
   const place = location ? `${location.file}:${location.line}:${location.column + 1}: ` : "";
   const syntax = /^Transforming (.+) to the configured target environment/.exec(text)?.[1];
   if (syntax) return `${place}Espruino cannot run ${syntax}. Use the ES5 equivalent.`;
-  const builtIn = /^Could not resolve ("[A-Z]\w*")$/.exec(text)?.[1];
-  const hint = builtIn
-    ? `. For a module built into the board, write global.require(${builtIn}).`
-    : "";
-  return place + text + hint;
+  const missing = location && /^Could not resolve "([^./].*)"$/.exec(text)?.[1];
+  return place + (missing ? describeMissing(missing) : text);
+}
+
+export function describeMissing(module: string): string {
+  const name = basename(module, ".js");
+  return `Could not find the module "${module}", and nothing is downloaded. Save it as modules/${name}.js beside the app and write require("${name}"), or write global.require("${name}") if the board itself holds it.`;
 }
 
 function describeFindings(

@@ -14,6 +14,16 @@ export const PRELUDE = "var SN_LINE=0;function SN_BACK(l,v){SN_LINE=l;return v}"
 const MARKED = new Set(["BlockStatement", "SwitchCase"]);
 const UNMARKED = /^(Block|Empty|Break|Continue)Statement$|^FunctionDeclaration$/;
 
+/** A CommonJS file need not be strict, and may return at its top level. */
+function parsed(code: string): Node {
+  const options = { ecmaVersion: "latest", locations: true } as const;
+  try {
+    return parse(code, { ...options, sourceType: "module" });
+  } catch {
+    return parse(code, { ...options, allowReturnOutsideFunction: true });
+  }
+}
+
 /** Gives the file as JavaScript. */
 export async function withLineMarks(source: string, loader: Loader, file: number): Promise<string> {
   const { code, map } = await transform(source, { loader, sourcemap: true, target: "es2022" });
@@ -28,7 +38,7 @@ export async function withLineMarks(source: string, loader: Loader, file: number
     insertions.unshift({ at: node.start, text: opening });
     insertions.push({ at: node.end, text: closing });
   };
-  ancestor(parse(code, { ecmaVersion: "latest", sourceType: "module", locations: true }), {
+  ancestor(parsed(code), {
     Statement(node, _, ancestors) {
       const parent = ancestors.findLast((each) => each !== node)?.type ?? "";
       if (UNMARKED.test(node.type) || parent.startsWith("Export")) return;

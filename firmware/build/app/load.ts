@@ -14,6 +14,7 @@ import { ESPRUINO_MODEL } from "../model.ts";
 import { repaired } from "../repairs/repair.ts";
 import { findWarnings } from "../repairs/warnings.ts";
 import { PRELUDE, withLineMarks } from "./lines.ts";
+import { HOST_MODULES, IS_MODULE, modules, withOwnExports } from "./modules.ts";
 import { servicesOf } from "./services.ts";
 
 const BUILT_IN = join(PACKAGE_ROOT, "firmware", "apps");
@@ -74,8 +75,9 @@ function sources(entry: string, api: string, files?: string[]): Plugin {
         contents: readFileSync(FIRST_API),
         loader: "ts",
       }));
-      build.onLoad({ filter: /\.[mc]?[jtJT][sS]$/ }, async ({ path }) => {
-        const source = readFileSync(path, "utf8");
+      build.onLoad({ filter: /\.[mc]?[jtJT][sS]$/ }, async ({ path, pluginData }) => {
+        const text = readFileSync(path, "utf8");
+        const source = pluginData === IS_MODULE ? withOwnExports(text) : text;
         const loader = /ts$/i.test(path) ? "ts" : "js";
         if (!files || dirname(path) === API_FOLDER) return { contents: source, loader };
         const name = relative(dirname(entry), path).replaceAll("\\", "/");
@@ -88,7 +90,7 @@ function sources(entry: string, api: string, files?: string[]): Plugin {
 }
 
 function evaluated(code: string, files: readonly string[]): Omit<AppProgram, "name" | "id"> {
-  const context = createContext({ print() {}, checkedApp });
+  const context = createContext({ SN_HOST: HOST_MODULES, print() {}, checkedApp });
   ESPRUINO_MODEL.runInContext(context);
   const describeError = (thrown: unknown): string =>
     printable(describeFailure(files, context.SN_LINE, String(thrown)));
@@ -112,7 +114,10 @@ export async function loadApp(spec: string): Promise<BuiltApp> {
     const entry = fileOf(spec);
     let api = API;
     const bundle = (files?: string[]): Promise<Bundle> =>
-      checkedBundle({ entry: basename(entry), plugins: [sources(entry, api, files)] });
+      checkedBundle({
+        entry: basename(entry),
+        plugins: [sources(entry, api, files), modules(dirname(entry))],
+      });
     if (!/\bSN_(MAIL|SETTING)\b/.test((await bundle()).code)) api = FIRST_API;
     // Unmarked first, so that whatever is refused is placed exactly.
     const { code: plain, placed } = await bundle();
