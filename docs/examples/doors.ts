@@ -1,7 +1,5 @@
 import { defineApp } from "slopenet/app";
 
-declare const BTN1: { read(): boolean };
-
 export default defineApp({
   input: () => (BTN1.read() ? 1 : 0),
   wave: {
