@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { build, type Plugin } from "esbuild";
+import { InputError } from "../../src/errors.ts";
 import { PACKAGE_ROOT } from "../../src/package-root.ts";
 import type { Tables } from "../../src/tables/format.ts";
 import { generateTables } from "../../src/tables/generate.ts";
@@ -140,6 +141,12 @@ let verified: Promise<void> | undefined;
  */
 export async function buildFirmware(options: BuildOptions): Promise<string> {
   const { app } = options;
+  const talks = app?.shape.uses?.some((service) => service === "messages" || service === "setting");
+  if (talks && options.relay === false) {
+    throw new InputError(
+      "Messages and the setting travel in the relay's packets, so this app cannot be built with --no-relay.",
+    );
+  }
   const isNative = options.kernel === "native";
   const runtime = await bundleForEspruino(
     isNative ? await nativeRecipe(options) : recipe("runtime/main.ts", options),

@@ -12,6 +12,8 @@ export enum Stored {
   Trial = "slopenet.try",
   /** Chaskey's key, and then its first subkey. */
   Key = "slopenet.key",
+  /** The record of an app's setting. */
+  Setting = "slopenet.set",
 }
 
 export enum Slot {

@@ -1,16 +1,22 @@
 /** The register file. See format/registers.ts. */
 import { AppAt } from "../format/app-control.ts";
 import { Exchange } from "../format/exchange.ts";
+import { MailAt, SettingAt } from "../format/mail.ts";
 import { Reg, Row, Size } from "../format/registers.ts";
 import { crc32, now, ports } from "./board.ts";
 
+/** Messages' registers lie just before the app's, and the setting's before those. */
+export const mailWords: number = APP.messages ? MailAt.FixedWords + ports * MailAt.InboxWords : 0;
+
 const registers = APP.on
-  ? Reg.Ports +
+  ? (APP.setting ? SettingAt.Registers : 0) +
+    Reg.Ports +
     Size.FrameWords +
     APP.viewWords +
     AppAt.State +
     APP.handedAt +
-    ports * (Row.Count + APP.bufferWords + APP.assemblyWords + APP.handedWords + APP.viewWords)
+    ports * (Row.Count + APP.bufferWords + APP.assemblyWords + APP.handedWords + APP.viewWords) +
+    (APP.messages ? mailWords : 0)
   : Reg.Ports + Size.FrameWords + ports * (Row.Count + Size.BufferWords);
 
 export const recordWords: number = HOOKS

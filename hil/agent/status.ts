@@ -20,6 +20,7 @@ export interface Status {
   /** It keeps timing out without activating, and has stretched its timer. */
   readonly stalling: boolean;
   readonly app?: AppStatus;
+  readonly shared?: { readonly id?: number; readonly setting?: unknown };
 }
 
 export interface AppInfo {

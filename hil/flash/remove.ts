@@ -47,7 +47,7 @@ async function remove(
   }
   await stop(console);
   if (hasKey) await storage.erase(Stored.Key);
-  for (const name of [...updates.keys(), PROGRAM_FILE]) await storage.erase(name);
+  for (const name of [...updates.keys(), Stored.Setting, PROGRAM_FILE]) await storage.erase(name);
   await restore(storage, missing);
   if (loader && !backup?.files.has(LOADER_FILE)) await storage.erase(LOADER_FILE);
   // With nothing to start, the console stays pinned against the neighbours' frames until power goes.

@@ -29,6 +29,9 @@ export interface BoardState {
   readonly input?: number;
   readonly output?: unknown;
   readonly error?: string;
+  /** Where the app uses messages, and the setting, which is null until there is one. */
+  readonly id?: number;
+  readonly setting?: unknown;
 }
 
 export interface Picture {
@@ -84,6 +87,7 @@ export function boardStates(rig: Rig, ends: Wiring, sightings: readonly Sighting
       height: node.height,
       byte: encodeByte(viewOf(node, Number.NaN)),
       ...(seen.app && { input: seen.app.input, output: seen.app.output, error: seen.app.error }),
+      ...seen.shared,
     };
   });
 }

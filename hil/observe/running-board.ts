@@ -4,6 +4,8 @@ import type { BoardAgent, Order } from "../agent/agent.ts";
 import { type Conditions, noConditions } from "../agent/conditions.ts";
 import { presumedAgent } from "../agent/formats.ts";
 import type { AppInfo, Status } from "../agent/status.ts";
+import type { Shared } from "../apps/board.ts";
+import { pollShared } from "../apps/shared.ts";
 import type { BoardConsole } from "../console/board-console.ts";
 import { SilenceError } from "../console/connection.ts";
 import { UNKNOWN_BUILD } from "../flash/build-name.ts";
@@ -48,6 +50,7 @@ export class RunningBoard {
   /** When the host last set out to tell it its conditions. */
   toldAt = 0;
   readonly history: History = new History();
+  readonly shared: Shared = {};
   private retry: Promise<unknown> | undefined;
 
   constructor(readonly console: BoardConsole) {
@@ -149,8 +152,9 @@ export class RunningBoard {
           (app.heldMs ?? 0) - (this.carriesPackets ? RELAY_WORK_MS : 0),
         );
       }
+      const shared = app ? await pollShared(this) : undefined;
       this.silence = undefined;
-      return app ? { ...status, app } : status;
+      return app ? { ...status, app, shared } : status;
     } catch (error) {
       if (!(error instanceof RigError)) throw error;
       this.noteSilence(error);

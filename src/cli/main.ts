@@ -17,7 +17,9 @@ import { addLogs } from "./commands/logs.ts";
 import { addRemove } from "./commands/remove.ts";
 import { addReplay } from "./commands/replay.ts";
 import { addScan } from "./commands/scan.ts";
+import { addSend } from "./commands/send.ts";
 import { addServe } from "./commands/serve.ts";
+import { addSet } from "./commands/set.ts";
 import { addSim } from "./commands/sim.ts";
 import { addSlowest } from "./commands/slowest.ts";
 import { addSweep } from "./commands/sweep.ts";
@@ -40,6 +42,8 @@ const commands: ((program: Command) => void)[] = [
   addFlash,
   addWatch,
   addLogs,
+  addSend,
+  addSet,
   addTest,
   addDiff,
   addFuzz,

@@ -1,8 +1,9 @@
 /** Sends packets on their way, delivers those that are for this board, and passes replies to the host. */
+import { MailOperation, Note } from "../../format/mail.ts";
 import { Kind, Relay, Route } from "../../format/relay.ts";
 import { uarts } from "../board.ts";
 import { packet, packetBytes, seal } from "./hop.ts";
-import { answerPacket } from "./mailbox.ts";
+import { answerPacket, operations } from "./mailbox.ts";
 import { takePiece } from "./update.ts";
 
 enum Host {
@@ -31,7 +32,11 @@ export function post(from: number, to: number): void {
   if (isPiece) takePiece(1 + ((head >> Relay.RouteWordsShift) & Relay.RouteWordsMask));
   if (to !== Route.End) send(to);
   else if (head & Relay.Back) tellHost(from);
-  else {
+  else if ((head & Note.HeadMask) === Note.Head) {
+    // A neighbour's note gets no reply from a build that lacks its service.
+    if (APP.messages || APP.setting)
+      operations[MailOperation.HearMail + (head >>> Note.ServiceShift)]?.(from);
+  } else {
     if (!isPiece) answerPacket(from, 1 + ((head >> Relay.RouteWordsShift) & Relay.RouteWordsMask));
     packet[0] |= Relay.Back;
     seal();
