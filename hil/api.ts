@@ -6,17 +6,20 @@ import { checked, seedOf, seedSchema } from "../src/options.ts";
 import type { Builds } from "../src/trace/builds.ts";
 import type { DiffReport } from "../src/trace/report.ts";
 import { BACKENDS, type BackendName } from "./backends/names.ts";
+import type { DevicesByBoard } from "./backends/pins.ts";
 import { openSession } from "./jobs/boards.ts";
 import type { Caller } from "./jobs/caller.ts";
 import { FUZZ_DEFAULTS } from "./jobs/defaults.ts";
 import { runDiff } from "./jobs/diff.ts";
 import { type FuzzResult, runFuzz } from "./jobs/fuzz.ts";
-import type { BoardState } from "./observe/picture.ts";
+import { Turns } from "./jobs/turns.ts";
+import type { BoardState, Picture } from "./observe/picture.ts";
 import { KERNELS, PERIOD_MS } from "./rig/kernels.ts";
-import { type Path, refuse, rigProblems, shapeProblems } from "./scenarios/check.ts";
+import { ByHand } from "./scenarios/by-hand.ts";
+import { isRecord, type Path, refuse, rigProblems, shapeProblems } from "./scenarios/check.ts";
 import { readScenarios } from "./scenarios/load.ts";
 import { runScenario, type ScenarioResult } from "./scenarios/run.ts";
-import type { Scenario } from "./scenarios/scenario.ts";
+import type { Scenario, Step } from "./scenarios/scenario.ts";
 
 /** What `slopenet watch --until-stable --json` prints under the same keys. */
 export interface RigState {
@@ -26,6 +29,10 @@ export interface RigState {
   readonly final: readonly BoardState[];
   readonly builds: Builds;
 }
+
+type FaultStep = Extract<Step, { fault: string }>;
+/** A board's name. */
+type Name = string | number;
 
 /** The command line's options of the same names. A variable of this type may hold any backend's name. */
 export interface RigOptions<Backend extends string = string> {
@@ -45,6 +52,8 @@ export interface RigOptions<Backend extends string = string> {
   /** The path of a key file, which flashing over the links needs. */
   readonly key?: string;
   readonly seed?: string | number;
+  /** I2C and SPI devices for virtual or emulated boards, by board name. */
+  readonly devices?: DevicesByBoard;
   /** Hears of an app's build warnings, and of trouble that ends no run. By default, they are process warnings. */
   readonly onWarning?: (message: string) => void;
 }
@@ -76,12 +85,29 @@ export interface Rig {
   /** Waits until the rig is stable, or for several times as long as that should take. */
   untilStable(): Promise<RigState>;
   /**
-   * Runs a scenario, and then undoes its faults. An unmet expectation is a result, and so is an app
+   * Undoes any faults, runs a scenario, and undoes its faults too. An unmet expectation is a result, and so is an app
    * that throws. A bad scenario rejects with an error named "InputError", an app that hangs with
    * "AppError", and any other board that stops answering with "RigError". Calls that overlap run one
    * after another.
    */
   run(scenario: Scenario): Promise<ScenarioResult>;
+  /**
+   * Carries out one fault, and leaves it in force until `restore`, `run` or `close`. Gives the step
+   * with names for its roles. One that this rig cannot do rejects with an "InputError".
+   */
+  apply(fault: FaultStep): Promise<FaultStep>;
+  /** Undoes every lasting fault, and lets go of every pin. */
+  restore(): Promise<void>;
+  /** Lets the boards run for a time such as "2s" or "40T". Virtual time stands still between calls. */
+  wait(time: string): Promise<RigState>;
+  /** The boards as they are now, stable or not. `final` has each one's `output` and `setting`. */
+  state(): Promise<RigState>;
+  /** A pin's level, from 0 to 1. */
+  pin(board: Name, pin: string): Promise<number>;
+  /** The latest lines that the apps have printed, oldest first. `t` is in milliseconds. */
+  logs(): Promise<{ board: string; t: number; text: string }[]>;
+  /** Evaluates an expression once, on a board that has a cable, and gives its value as JSON would. */
+  evaluate(board: Name, expression: string): Promise<unknown>;
   /** Stops any run, leaves no board faulted, and lets go of the ports. */
   close(): Promise<void>;
 }
@@ -100,32 +126,33 @@ export async function openRig<Backend extends string = BackendName>(
   options: RigOptions<Spelt<Backend>> = {},
 ): Promise<Rig> {
   // Unknown options are ignored, and not refused: released programs may pass them.
-  const { backend, board, firmware, app, kernel, periodMs, flash, oneCable, key } = options;
+  const { backend, board, firmware, app, kernel, periodMs, flash, oneCable, key, devices } =
+    options;
   const seed = seedOf(options.seed);
   const closing = new AbortController();
   const { session } = await openSession(
     rig,
-    { backend, board, firmware, app, kernel, periodMs, flash, oneCable, key, seed },
+    { backend, board, firmware, app, kernel, periodMs, flash, oneCable, key, devices, seed },
     program(options, closing.signal),
     (opened, build) => opened.start(build),
   );
   const { bench } = session;
 
   const run = async (scenario: Scenario): Promise<ScenarioResult> => {
-    closing.signal.throwIfAborted();
     const where = ([, step]: Path): string =>
       typeof step === "number" ? `step ${step + 1}` : "scenario";
     refuse(shapeProblems(scenario), where);
     refuse(rigProblems(scenario, bench.rig), where);
-    // A run that threw has left its faults in place.
+    // A run that threw has left its faults in place, and so has `apply`.
     await session.inject.restore();
     return runScenario(session, scenario, { seed });
   };
-  let idle: Promise<unknown> = Promise.resolve();
-  const inTurn = <T>(job: () => Promise<T>): Promise<T> => {
-    const result = idle.then(() => session.blaming(job));
-    idle = result.catch(() => undefined);
-    return result;
+  const turns = new Turns(session, closing.signal);
+  const inTurn = <T>(job: () => Promise<T>): Promise<T> => turns.take(job);
+  const hand = new ByHand(session, seed);
+  const stateIn = ({ stable, ms, leaders, boards }: Picture): RigState => {
+    session.requireAnswers();
+    return { stable, ms, leaders, final: boards, builds: session.builds };
   };
   let closed: Promise<void> | undefined;
   return {
@@ -133,16 +160,26 @@ export async function openRig<Backend extends string = BackendName>(
     seed,
     boards: bench.rig.boards.map(({ name }) => name),
     builds: session.builds,
-    untilStable: () =>
+    untilStable: () => inTurn(async () => stateIn(await session.untilStable(session.patienceMs))),
+    apply: (fault) => inTurn(() => hand.apply(fault)),
+    restore: () => inTurn(() => session.inject.restore()),
+    wait: (time) => inTurn(async () => stateIn(await hand.wait(time))),
+    state: () => inTurn(async () => stateIn(await hand.look())),
+    pin: (board, pin) => inTurn(() => hand.pin(board, pin)),
+    logs: () =>
       inTurn(async () => {
-        const { stable, ms, leaders, boards } = await session.untilStable(session.patienceMs);
-        session.requireAnswers();
-        return { stable, ms, leaders, final: boards, builds: session.builds };
+        await hand.look();
+        return session.logs.lines.map(({ board, t, text }) => ({
+          board: session.boards[board].name,
+          t,
+          text,
+        }));
       }),
+    evaluate: (board, expression) => inTurn(() => hand.evaluate(board, expression)),
     run: (scenario) => inTurn(() => run(scenario)),
     close() {
       closing.abort(new RigError("the rig has been closed"));
-      closed ??= idle.then(() => session.close());
+      closed ??= turns.end().then(() => session.close());
       return closed;
     },
   };
@@ -164,6 +201,7 @@ const rigSchema = z.strictObject({
   oneCable: z.boolean().optional(),
   key: z.string().optional(),
   seed: seedSchema,
+  devices: z.custom<DevicesByBoard>(isRecord, "Give each board's devices by its name").optional(),
   onWarning: z.custom((value) => typeof value === "function", "Give a function").optional(),
 });
 

@@ -20,6 +20,7 @@ export {
   type RigState,
 } from "./api.ts";
 export type { BackendName } from "./backends/names.ts";
+export type { DevicesByBoard } from "./backends/pins.ts";
 export type { FuzzResult } from "./jobs/fuzz.ts";
 export type { ScenarioResult } from "./scenarios/run.ts";
 export type { Scenario, Step } from "./scenarios/scenario.ts";

@@ -91,23 +91,28 @@ export class BoardConsole {
    * silence or an error, so it must be harmless to repeat.
    */
   async evaluate<T>(expression: string, schema: z.ZodType<T>, timeoutMs?: number): Promise<T> {
-    const line = (tag: string): string =>
-      `(function(_){try{_=[1,${expression}]}catch(e){_=[0,""+e]}` +
-      `_="${tag} 0 "+btoa(JSON.stringify(_));print("~"+_+" "+E.CRC32(_))})()`;
     for (let attempt = 1; ; attempt++) {
-      this.evaluations++;
       try {
-        const { payload } = await this.request(
-          line,
-          timeoutMs ?? this.patience(expression.length + 1000),
-        );
-        return decodeValue(payload, schema);
+        return await this.evaluateOnce(expression, schema, timeoutMs);
       } catch (error) {
         if (attempt === TRIES) throw error;
         if (error instanceof AnswerError) this.noteDamage();
         else if (!(error instanceof SilenceError)) throw error;
       }
     }
+  }
+
+  /** The same, for an expression that must not run twice. */
+  async evaluateOnce<T>(expression: string, schema: z.ZodType<T>, timeoutMs?: number): Promise<T> {
+    const line = (tag: string): string =>
+      `(function(_){try{_=[1,${expression}]}catch(e){_=[0,""+e]}` +
+      `_="${tag} 0 "+btoa(JSON.stringify(_));print("~"+_+" "+E.CRC32(_))})()`;
+    this.evaluations++;
+    const { payload } = await this.request(
+      line,
+      timeoutMs ?? this.patience(expression.length + 1000),
+    );
+    return decodeValue(payload, schema);
   }
 
   /** Stops code that never returns. In a timer, the first Ctrl-C only enters the debugger. */

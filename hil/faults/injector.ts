@@ -8,10 +8,12 @@ import type { WatchedRig } from "../observe/watched-rig.ts";
 import { farEnds, periodOf } from "../rig/rig.ts";
 import { together } from "../together.ts";
 import { reboot, setPower, setPowers } from "./power.ts";
-import { hooked, requireLeases, Unsupported } from "./unsupported.ts";
+import { hooked, requireApp, requireLeases, Unsupported } from "./unsupported.ts";
 
 /** Each method marks the moment as the last fault, and tells any trace. */
 export class Injector {
+  private driven: { readonly board: number; readonly pin: string }[] = [];
+
   constructor(private readonly watched: WatchedRig) {}
 
   edit(board: number, writes: readonly MemoryWrite[]): Promise<void> {
@@ -66,9 +68,20 @@ export class Injector {
   setInput(board: number, input: number | undefined): Promise<void> {
     return this.impose([board], `input ${input ?? "released"}`, input !== undefined, () => {
       const target = this.hooked(board);
-      if (!target.app) throw new Unsupported("the boards run no app: give --app");
+      requireApp(target);
       target.conditions.input = input;
     });
+  }
+
+  /** Holds a pin at this level from outside the board, or lets go of it. */
+  setPin(board: number, pin: string, level: number | undefined): void {
+    const { bench } = this.watched;
+    const pins = bench.pins?.(board);
+    if (!pins) throw new Unsupported(`the ${bench.backend} backend cannot drive a pin`);
+    pins.drive(pin, level);
+    this.driven = this.driven.filter((each) => each.board !== board || each.pin !== pin);
+    if (level !== undefined) this.driven.push({ board, pin });
+    this.watched.disturbed({ boards: [board], text: `pin ${pin} ${level ?? "released"}` });
   }
 
   /** Changes what happens to the frames that leave by these ends. */
@@ -109,6 +122,7 @@ export class Injector {
   /** Undoes every lasting fault. It goes on past a board that fails, and then throws for it. */
   async restore(): Promise<void> {
     const { boards } = this.watched;
+    for (const { board, pin } of this.driven) this.setPin(board, pin, undefined);
     const off = [...boards.keys()].filter((index) => boards[index].power !== "on");
     const mend = async ({ conditions, index }: RunningBoard): Promise<void> => {
       if (conditions.ports.some((port) => Object.values(port).some(Boolean))) {

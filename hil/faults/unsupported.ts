@@ -13,6 +13,10 @@ export function hooked<Board extends { readonly name: string; readonly hooks: bo
   throw new Unsupported(`board ${board.name} runs a build without the fault hooks`);
 }
 
+export function requireApp({ app }: { readonly app: unknown }): void {
+  if (!app) throw new Unsupported("the boards run no app: give --app");
+}
+
 /** Refuses a fault that lasts, if the boards would forget it between two renewals. */
 export function requireLeases({ leases }: WatchedRig): void {
   const { tooShort } = leases;

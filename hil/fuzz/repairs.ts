@@ -28,7 +28,7 @@ const REPAIRS: readonly { readonly of: readonly Fault["fault"][]; readonly step:
 function inForce(steps: readonly Step[], kinds: readonly Fault["fault"][]): number {
   return REPAIRS.reduce((count, { of, step: repair }) => {
     const harms = (step: Step): boolean =>
-      "fault" in step && of.includes(step.fault) && kinds.includes(step.fault);
+      "fault" in step && of.some((kind) => kind === step.fault && kinds.includes(kind));
     return count + steps.slice(steps.lastIndexOf(repair) + 1).filter(harms).length;
   }, 0);
 }

@@ -3,6 +3,7 @@ import type { Kernel } from "../../firmware/format/settings.ts";
 import { requireDistinct } from "../../src/files.ts";
 import { counted, printable } from "../../src/text.ts";
 import { openBench } from "../backends/open.ts";
+import type { DevicesByBoard } from "../backends/pins.ts";
 import { logConsoles, logEntry } from "../console/log.ts";
 import { requireSound } from "../flash/build-plan.ts";
 import { readBundle } from "../flash/image.ts";
@@ -20,6 +21,7 @@ export interface RigRequest {
   readonly oneCable?: boolean;
   /** The path of the key with which boards are flashed, and updated over the links. */
   readonly key?: string;
+  readonly devices?: DevicesByBoard;
   readonly log?: string;
   readonly paced?: boolean;
   readonly seed: string;

@@ -67,11 +67,15 @@ export class Leases {
     return `board ${slowest?.name}'s console has a round trip of ${duration(roundTripMs)}, too long to keep renewing a lease that ends after ${duration(ms)}. Use a faster link${orPeriod}`;
   }
 
+  /** Whether any board holds conditions that it would forget. */
+  get needed(): boolean {
+    return this.boards.some(({ conditions }) => needsLease(conditions));
+  }
+
   /** Throws if the boards hold conditions, and a link has become too slow to keep them up. */
   requireKept(): void {
     const { tooShort } = this;
-    if (tooShort && this.boards.some(({ conditions }) => needsLease(conditions)))
-      throw new RigError(tooShort);
+    if (tooShort && this.needed) throw new RigError(tooShort);
   }
 
   /** For a job that waits on a board that may not answer for seconds. */

@@ -1,8 +1,12 @@
 /** Finds what is wrong with a scenario before any board is touched. */
 import type { z } from "zod";
 import { InputError } from "../../src/errors.ts";
+import type { BoardChoice } from "../../src/model/faults.ts";
 import { memoryWords } from "../agent/formats.ts";
-import type { Rig } from "../rig/rig.ts";
+import { encodeJson } from "../apps/json.ts";
+import { builtInProfiles } from "../rig/profile.ts";
+import type { Rig, RigBoard } from "../rig/rig.ts";
+import { pinoutOf } from "../virtual/world/pinout.ts";
 import { boardNamed, isRole, namedPairs, pairNamed } from "./roles.ts";
 import {
   expectationSchema,
@@ -10,6 +14,7 @@ import {
   type Scenario,
   type Step,
   scenarioSchema,
+  stimulusSchema,
   waitSchema,
 } from "./scenario.ts";
 
@@ -22,12 +27,18 @@ export interface Problem {
 
 const PROBLEMS_SHOWN = 20;
 
+/** Errors list them in this order, in which those that need an app come last. */
+const FAULTS = [
+  ...faultSchema.options.slice(0, -1),
+  ...stimulusSchema.options,
+  ...faultSchema.options.slice(-1),
+];
 const KINDS = new Map<string, Map<unknown, z.ZodObject>>([
-  ["fault", new Map(faultSchema.options.map((kind) => [kind.shape.fault.value, kind]))],
+  ["fault", new Map(FAULTS.map((kind) => [kind.shape.fault.value, kind]))],
   ["expect", new Map(expectationSchema.options.map((kind) => [kind.shape.expect.value, kind]))],
 ]);
 
-function isRecord(value: unknown): value is Record<string, unknown> {
+export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
@@ -90,12 +101,39 @@ export function shapeProblems(data: unknown): Problem[] {
   return problems;
 }
 
+/** A profile of the user's own does not list its pins, so those are checked only when the step runs. */
+function requirePin({ name, profile }: RigBoard, pin: string, driven: boolean): void {
+  const { pins, aliases } = pinoutOf(profile);
+  const known = [...aliases.keys(), ...pins];
+  if (!known.includes(pin) && builtInProfiles().some(({ id }) => id === profile.id))
+    throw new InputError(
+      `board ${name} (${profile.id}) has no pin ${pin}. Its pins are ${known.join(", ")}`,
+    );
+  const uart = profile.uarts.find(({ tx, rx }) => pin === tx || pin === rx);
+  if (driven && uart)
+    throw new InputError(`${pin} belongs to ${uart.device}, which is one of board ${name}'s links`);
+}
+
 /** For each key that depends on the rig, a check that throws InputError. */
 function rigChecks(step: Step, rig: Rig): Record<string, () => unknown> {
+  const namesIn = (choice: BoardChoice | undefined): (string | number)[] =>
+    choice === undefined || isRole(choice) ? [] : [choice].flat();
+  const boardsIn = (choice: BoardChoice | undefined): RigBoard[] =>
+    namesIn(choice).map((name) => rig.boards[boardNamed(rig, name)]);
   const board = "board" in step ? step.board : undefined;
-  const names = board === undefined || isRole(board) ? [] : [board].flat();
+  const names = namesIn(board);
   return {
-    board: () => names.map((name) => boardNamed(rig, name)),
+    board: () => boardsIn(board),
+    to: () => "to" in step && boardsIn(step.to),
+    from: () => "from" in step && boardsIn(step.from),
+    message: () => "message" in step && encodeJson(step.message, "message"),
+    value: () =>
+      "fault" in step && step.fault === "set-setting" && encodeJson(step.value, "setting"),
+    pin() {
+      if (!("pin" in step)) return;
+      for (const each of names.length > 0 ? boardsIn(board) : rig.boards)
+        requirePin(each, step.pin, "fault" in step);
+    },
     wire: () => "wire" in step && typeof step.wire === "object" && namedPairs(rig, step.wire),
     pointer() {
       if (
@@ -110,15 +148,14 @@ function rigChecks(step: Step, rig: Rig): Record<string, () => unknown> {
     },
     word() {
       if (!("fault" in step) || step.fault !== "flip" || typeof step.word !== "number") return;
-      const boards =
-        names.length > 0 ? names.map((n) => rig.boards[boardNamed(rig, n)]) : rig.boards;
+      const boards = names.length > 0 ? boardsIn(board) : rig.boards;
       const words = Math.min(...boards.map(({ profile }) => memoryWords(profile.uarts.length)));
       if (step.word >= words) throw new InputError(`give a word from 0 to ${words - 1}`);
     },
   };
 }
 
-/** Boards, wires and registers that this rig does not have. */
+/** Boards, wires, pins and registers that this rig does not have. */
 export function rigProblems({ steps }: Scenario, rig: Rig): Problem[] {
   return steps.flatMap((step, index) => {
     for (const [key, check] of Object.entries(rigChecks(step, rig))) {

@@ -1,16 +1,23 @@
 import type { BoardChoice } from "../../src/model/faults.ts";
 import type { Random } from "../../src/random.ts";
 import { counted, duration } from "../../src/text.ts";
-import { Unsupported } from "../faults/unsupported.ts";
-import { isSeen, type Picture } from "../observe/picture.ts";
+import { requireApp } from "../faults/unsupported.ts";
+import type { Picture } from "../observe/picture.ts";
 import { awaitPace } from "../probe/pace.ts";
 import { probeKernel } from "../probe/probe.ts";
 import { periodOf } from "../rig/rig.ts";
 import type { Session } from "../session.ts";
 import { type Moment, momentOf, placeLost, uncountedChange, upsetBetween } from "./moment.ts";
-import { describeOutput, sameOutput, wrongOutput } from "./outputs.ts";
-import { chooseBoards } from "./roles.ts";
-import { type Expectation, millisecondsOf } from "./scenario.ts";
+import {
+  describeOutput,
+  describeWanted,
+  holdInputs,
+  matches,
+  releaseInputs,
+  wrongOutput,
+} from "./outputs.ts";
+import { checkedBoards, sceneOf } from "./roles.ts";
+import { type Behaviour, type Expectation, millisecondsOf, type Wanted } from "./scenario.ts";
 
 /** More than two dead times, in which a wire that only seemed live would have been dropped. */
 const DEFAULT_STAY = "40T";
@@ -40,6 +47,7 @@ export class Judge {
     private readonly session: Session,
     start: Picture | undefined,
     private readonly random: Random,
+    private readonly liveInputs: boolean,
   ) {
     if (start?.stable) this.stable = momentOf(session, start);
   }
@@ -53,7 +61,7 @@ export class Judge {
   }
 
   /** An expectation about leaders means something only on a stable rig, so each waits for one. */
-  async check(step: Expectation): Promise<Verdict> {
+  async check(step: Exclude<Expectation, Behaviour>): Promise<Verdict> {
     const stay = step.expect === "stays-stable" ? this.milliseconds(step.for ?? DEFAULT_STAY) : 0;
     const upset = step.expect === "stays-stable" ? await this.upsetWithin(stay) : undefined;
     if (upset) return { ok: false, text: upset };
@@ -68,7 +76,7 @@ export class Judge {
     if (uncounted) return { ok: false, text: uncounted };
     switch (step.expect) {
       case "stable": {
-        const wrong = wrongOutput(this.session, picture);
+        const wrong = await this.wrongOutput(picture);
         if (wrong) return { ok: false, text: wrong, recoveryMs: picture.ms };
         const ok = picture.ms <= limit;
         const late = ok ? "" : `, which is over the limit of ${duration(limit)}`;
@@ -90,10 +98,25 @@ export class Judge {
       case "paced":
         return awaitPace(this.session);
       case "output":
-        return this.outputs(picture, step.board ?? "all", step.equals);
+        return this.outputs(picture, step.board ?? "all", step);
       case "same-leader":
         return this.sameLeader(moment, step.throughout ?? false);
     }
+  }
+
+  /** Inputs that the scenario has left live are held for as long as the comparison takes. */
+  private async wrongOutput(picture: Picture): Promise<string | undefined> {
+    const { session } = this;
+    const live = session.boards.filter(
+      ({ hooks, conditions }) => hooks && conditions.input === undefined,
+    );
+    if (!this.liveInputs || !session.program?.app.input || live.length === 0)
+      return wrongOutput(session, picture);
+    await holdInputs(session, picture);
+    const held = await this.settle(session.patienceMs, false);
+    const wrong = held.stable ? wrongOutput(session, held) : `not stable for long: ${held.unrest}`;
+    await releaseInputs(session, live);
+    return wrong;
   }
 
   private milliseconds(time: string): number {
@@ -135,19 +158,15 @@ export class Judge {
     );
   }
 
-  private outputs(now: Picture, choice: BoardChoice, wanted: unknown): Verdict {
+  private outputs(now: Picture, choice: BoardChoice, wanted: Wanted): Verdict {
     const { session, random } = this;
-    if (!session.boards[0].app) throw new Unsupported("the boards run no app: give --app");
-    const { sightings } = now;
-    const scene = { rig: session.bench.rig, edges: session.edges(), sightings, random };
-    const seen = (board: number): boolean => isSeen(sightings[board]);
-    const boards = chooseBoards(scene, choice, seen)
-      .filter((board) => choice !== "all" || seen(board))
-      .map((board) => now.boards[board]);
-    const wrong = boards.find(({ output }) => !sameOutput(output, wanted));
+    requireApp(session.boards[0]);
+    const chosen = checkedBoards(sceneOf(session, now, random), choice);
+    const boards = chosen.map((board) => now.boards[board]);
+    const wrong = boards.find(({ output }) => !matches(output, wanted));
     if (boards.length === 0) return { ok: false, text: "no board is running" };
     if (!wrong)
-      return { ok: true, text: `${JSON.stringify(wanted)} on ${counted(boards.length, "board")}` };
+      return { ok: true, text: `${describeWanted(wanted)} on ${counted(boards.length, "board")}` };
     return { ok: false, text: describeOutput(wrong, wanted) };
   }
 

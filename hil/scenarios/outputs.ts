@@ -4,7 +4,9 @@ import { wavesToSettle } from "../../src/apps/program.ts";
 import { blankState } from "../../src/apps/state.ts";
 import { FRESH, isRoot } from "../../src/protocol/node.ts";
 import { type BoardState, isSeen, type Picture } from "../observe/picture.ts";
+import type { RunningBoard } from "../observe/running-board.ts";
 import type { Session } from "../session.ts";
+import type { Wanted } from "./scenario.ts";
 
 /**
  * A sensor's noise would leave no one right answer, so each input stays at its latest reading. Only on
@@ -15,18 +17,32 @@ export async function holdInputs(session: Session, { stable, boards }: Picture):
   await Promise.all(
     session.boards.map(async (board, index) => {
       if (!board.hooks) return;
-      board.conditions.input = boards[index].input;
+      board.conditions.input ??= boards[index].input;
       await board.renew();
     }),
   );
   session.awaitWaves();
 }
 
+/** Lets go of the inputs of these boards, which `holdInputs` held. */
+export async function releaseInputs(
+  session: Session,
+  boards: readonly RunningBoard[],
+): Promise<void> {
+  for (const { conditions } of boards) conditions.input = undefined;
+  await Promise.all(boards.map((board) => board.renew()));
+  session.awaitWaves();
+}
+
 /** Espruino stops printing a fraction once it is within 1e-7. */
 const FRACTION_TOLERANCE = 1e-6;
 
-/** Deep equality of two JSON values, in which only a wanted fraction may be a little off. */
-export function sameOutput(output: unknown, wanted: unknown): boolean {
+/**
+ * Deep equality of two JSON values, in which only a wanted fraction may be a little off.
+ *
+ * @param partly whether mappings, at any depth, may have more keys than are wanted
+ */
+export function sameOutput(output: unknown, wanted: unknown, partly = false): boolean {
   if (typeof output === "number" && typeof wanted === "number" && !Number.isInteger(wanted))
     return Math.abs(output - wanted) <= FRACTION_TOLERANCE;
   if (typeof output !== "object" || typeof wanted !== "object" || !output || !wanted)
@@ -34,17 +50,25 @@ export function sameOutput(output: unknown, wanted: unknown): boolean {
   const found = new Map(Object.entries(output));
   return (
     Array.isArray(output) === Array.isArray(wanted) &&
-    found.size === Object.keys(wanted).length &&
-    Object.entries(wanted).every(([key, value]) => sameOutput(found.get(key), value))
+    (found.size === Object.keys(wanted).length || (partly && !Array.isArray(wanted))) &&
+    Object.entries(wanted).every(([key, value]) => sameOutput(found.get(key), value, partly))
   );
+}
+
+export function matches(found: unknown, { equals, contains }: Wanted): boolean {
+  return contains === undefined ? sameOutput(found, equals) : sameOutput(found, contains, true);
+}
+
+export function describeWanted({ equals, contains }: Wanted): string {
+  return contains === undefined ? JSON.stringify(equals) : `one with ${JSON.stringify(contains)}`;
 }
 
 export function describeOutput(
   { name, output, absent, error }: BoardState,
-  wanted: unknown,
+  wanted: Wanted,
 ): string {
   const has = absent ? `is ${absent}` : `has the output ${JSON.stringify(output)}`;
-  return `board ${name} ${has}, not ${JSON.stringify(wanted)}${error ? `; its app threw at ${error}` : ""}`;
+  return `board ${name} ${has}, not ${describeWanted(wanted)}${error ? `; its app threw at ${error}` : ""}`;
 }
 
 /** Runs the app from a clean start, on the tree and inputs of a stable picture, and compares. */
@@ -71,7 +95,8 @@ export function wrongOutput(session: Session, { sightings, boards }: Picture): s
     for (const board of running) reference.step(board, nodes, edges[board]);
   for (const board of running) {
     const right = reference.output(board, nodes[board]);
-    if (!sameOutput(boards[board].output, right)) return describeOutput(boards[board], right);
+    if (!sameOutput(boards[board].output, right))
+      return describeOutput(boards[board], { equals: right });
   }
   return undefined;
 }

@@ -5,6 +5,7 @@ import {
   isAlias,
   isMap,
   isNode,
+  isPair,
   isScalar,
   isSeq,
   LineCounter,
@@ -19,7 +20,9 @@ import type { Scenario } from "./scenario.ts";
 
 const MAX_ALIASES = 100;
 /** Their values are text, whatever they look like: board 007 is not board 7. */
-const TEXT_KEYS = ["name", "description", "rig", "seed", "board", "wire", "pointer"];
+const TEXT_KEYS = ["name", "description", "rig", "seed", "board", "wire", "pointer", "to", "from"];
+/** Their values are an app's data, so the keys inside them are not ours to tidy. */
+const DATA_KEYS: readonly unknown[] = ["equals", "contains", "message", "value"];
 
 export interface ScenarioFile {
   readonly scenario: Scenario;
@@ -47,6 +50,10 @@ function normalize({ key, value }: Pair): string | undefined {
       value.value = text.toLowerCase().replace(/[ _]/g, "-");
   }
   return name;
+}
+
+function keyOf({ key }: Pair): string | undefined {
+  return isScalar(key) ? String(key.value) : undefined;
 }
 
 /** Where the last part of `path` that exists begins. */
@@ -78,16 +85,21 @@ function dataOf(document: Document, at: (offset: number) => string): unknown {
     if (isAlias(node) && ++aliases > MAX_ALIASES) fail(offset, `over ${MAX_ALIASES} aliases`);
     if (isAlias(node) && !node.resolve(document)) fail(offset, `no anchor is named ${node.source}`);
     if (!isMap(node)) return;
+    const isData = ancestors.some(
+      (above) => isPair(above) && isScalar(above.key) && DATA_KEYS.includes(above.key.value),
+    );
     // The library's own check for this takes quadratic time.
     const seen = new Set<string>();
     for (const pair of node.items) {
-      const key = normalize(pair) ?? fail(offset, "a key must be a plain word");
+      const key =
+        (isData ? keyOf(pair) : normalize(pair)) ?? fail(offset, "a key must be a plain word");
       if (seen.has(key)) {
         const hint = `${key} is given twice. Each step begins with "- "`;
         fail(isNode(pair.key) ? pair.key.range?.[0] : offset, hint);
       }
       seen.add(key);
     }
+    if (!isData && node.get("expect") === "log") keepAsText(node.get("contains", true));
   });
   try {
     return document.toJS({ maxAliasCount: MAX_ALIASES + 1 });

@@ -11,7 +11,8 @@ import { type BoardPair, neighbours, reach, type Wiring } from "../../src/model/
 import { isRoot } from "../../src/protocol/node.ts";
 import { pick, type Random } from "../../src/random.ts";
 import { Unsupported } from "../faults/unsupported.ts";
-import { isSeen, type Sighting } from "../observe/picture.ts";
+import { isSeen, type Picture, type Sighting } from "../observe/picture.ts";
+import type { Watcher } from "../observe/watcher.ts";
 import { farEnds, type Rig } from "../rig/rig.ts";
 
 /** The rig as it is when a step begins. */
@@ -20,6 +21,10 @@ export interface RigState {
   readonly edges: Wiring;
   readonly sightings: readonly Sighting[];
   readonly random: Random;
+}
+
+export function sceneOf(watcher: Watcher, { sightings }: Picture, random: Random): RigState {
+  return { rig: watcher.bench.rig, edges: watcher.edges(), sightings, random };
 }
 
 const NAMES_SHOWN = 20;
@@ -159,6 +164,12 @@ export function chooseBoards(
 ): number[] {
   if (isRole(choice)) return ROLES[choice](scene, suits);
   return [...new Set([choice].flat().map((name) => boardNamed(scene.rig, name)))];
+}
+
+/** The boards of a step that needs them running, for which `all` leaves out those that are not. */
+export function checkedBoards(scene: RigState, choice: BoardChoice = "all"): number[] {
+  if (choice === "all") return running(scene);
+  return chooseBoards(scene, choice, (board) => isSeen(scene.sightings[board]));
 }
 
 export function chooseWires(

@@ -5,11 +5,20 @@ import { takeThrown } from "../observe/blame.ts";
 import type { Picture } from "../observe/picture.ts";
 import { periodOf } from "../rig/rig.ts";
 import type { Session } from "../session.ts";
-import { applyFault } from "./apply.ts";
+import { BehaviourJudge } from "./behaviour.ts";
 import { Judge } from "./expectations.ts";
 import { holdInputs } from "./outputs.ts";
-import { resolveFault } from "./resolve.ts";
-import { describeStep, millisecondsOf, type Scenario, type Step } from "./scenario.ts";
+import { sceneOf } from "./roles.ts";
+import {
+  describeStep,
+  isBehaviour,
+  isStimulus,
+  millisecondsOf,
+  type Scenario,
+  type Step,
+} from "./scenario.ts";
+import { Refused } from "./stimuli.ts";
+import { takeFault } from "./take-fault.ts";
 
 export interface LogEntry {
   /** The boards' time at the end of the step, from the start of the scenario. */
@@ -48,12 +57,16 @@ export interface RunOptions {
 }
 
 /** Waits out whatever came before. A first step that is there to time the boards' first election still does. */
-async function begin(session: Session, [first]: readonly Step[]): Promise<Picture | undefined> {
+async function begin(
+  session: Session,
+  [first]: readonly Step[],
+  liveInputs: boolean,
+): Promise<Picture | undefined> {
   const timed = session.justStarted && "expect" in first && first.expect === "stable";
   if (timed && !session.program?.app.input) return undefined;
   const picture = await session.watch(session.patienceMs, (now) => now.stable || session.silent());
   session.requireAnswers();
-  await holdInputs(session, picture);
+  if (!liveInputs) await holdInputs(session, picture);
   if (!timed) session.disturbed();
   return picture;
 }
@@ -77,7 +90,13 @@ async function runSteps(
 ): Promise<ScenarioResult> {
   const { rig, clock } = session.bench;
   const random = seeded(seed, `scenario/${name}`);
-  const judge = new Judge(session, await begin(session, steps), random);
+  // A held input would hide from the app what such a scenario does to it.
+  const liveInputs = steps.some((step) => isStimulus(step) || isBehaviour(step));
+  const { justStarted } = session;
+  const first = await begin(session, steps, liveInputs);
+  const judge = new Judge(session, first, random, liveInputs);
+  const behaviour = new BehaviourJudge(session, random);
+  if (first && !justStarted) await behaviour.forgetLines(first);
   const start = clock.now();
   const log: LogEntry[] = [];
   const recoveryMs: number[] = [];
@@ -91,7 +110,7 @@ async function runSteps(
   /** Gives the reason if the step fails. */
   const take = async (step: Step): Promise<string | undefined> => {
     if ("expect" in step) {
-      const verdict = await judge.check(step);
+      const verdict = await (isBehaviour(step) ? behaviour.check(step) : judge.check(step));
       if (verdict.recoveryMs !== undefined) recoveryMs.push(verdict.recoveryMs);
       enter(step, step, verdict.text);
       return verdict.ok ? undefined : verdict.text;
@@ -102,10 +121,9 @@ async function runSteps(
     } else {
       const picture = await session.poll();
       session.requireAnswers();
-      const scene = { rig, edges: session.edges(), sightings: picture.sightings, random };
-      const resolved = resolveFault(step, scene);
       judge.noteFault(picture);
-      const ways = await applyFault(session, resolved, scene);
+      await behaviour.forgetLines(picture);
+      const { resolved, ways } = await takeFault(session, step, sceneOf(session, picture, random));
       for (const way of ways ?? []) power.add(way);
       enter(step, resolved, ways?.join(", "));
     }
@@ -120,8 +138,11 @@ async function runSteps(
       const reason = await take(step);
       if (reason !== undefined) ending = { failure: `${place}: ${reason}` };
     } catch (error) {
-      if (!(error instanceof Unsupported)) throw error;
-      ending = { skipped: `${place}: ${error.message}` };
+      if (error instanceof Unsupported) ending = { skipped: `${place}: ${error.message}` };
+      else if (error instanceof Refused) {
+        enter(step, step, error.message);
+        ending = { failure: `${place}: ${error.message}` };
+      } else throw error;
     }
     // A last fault may have made an app throw, and no poll follows it.
     if (index === steps.length - 1 && "fault" in step && session.boards[0].app)

@@ -38,7 +38,55 @@ export const faultSchema = faultSchemaFor(
   { words: memoryWords(MAX_PORTS), pauseMs: MAX_WAIT_MS },
 );
 
+const value = z.json({ error: "give a JSON value" });
+const pin = z
+  .string({ error: "give a pin's name in capitals, such as B3 or LED1" })
+  .regex(/^[A-Z][A-Z0-9_]{0,15}$/);
+const level = z.number({ error: "give 0, 1, or a fraction between them" }).min(0).max(1);
+
+/** What the world does to an app. A scenario names these as faults, but no simulator or page has them. */
+export const stimulusSchema = z.discriminatedUnion("fault", [
+  z.strictObject({ fault: z.literal("set-pin"), board: boardChoice, pin, value: level }),
+  z.strictObject({
+    fault: z.literal("send"),
+    message: value,
+    to: boardChoice.optional(),
+    from: boardChoice.optional(),
+  }),
+  z.strictObject({ fault: z.literal("set-setting"), value, board: boardChoice.optional() }),
+]);
+
+const MEMBERS_HINT = "give a mapping with at least one key";
+const members = z
+  .record(z.string(), value, { error: MEMBERS_HINT })
+  .refine((found) => Object.keys(found).length > 0, MEMBERS_HINT)
+  .meta({ minProperties: 1 });
+
+/** An expectation about a value, which is given whole or in part. */
+const matching = <Shape extends z.ZodRawShape>(shape: Shape) =>
+  z
+    .strictObject({ ...shape, equals: value.optional(), contains: members.optional() })
+    .refine((step: Wanted) => (step.equals === undefined) !== (step.contains === undefined), {
+      path: ["equals"],
+      error: "give the value as equals, or else some of its members as contains",
+    })
+    .meta({ oneOf: [{ required: ["equals"] }, { required: ["contains"] }] });
+
+export interface Wanted {
+  readonly equals?: unknown;
+  readonly contains?: unknown;
+}
+
+const awaited = { board: boardChoice.optional(), within: span.optional() };
+
 export const expectationSchema = z.discriminatedUnion("expect", [
+  matching({ expect: z.literal("setting"), ...awaited }),
+  z.strictObject({ expect: z.literal("pin"), ...awaited, pin, equals: level }),
+  z.strictObject({
+    expect: z.literal("log"),
+    ...awaited,
+    contains: z.string({ error: "give part of one line" }).regex(/^[^\r\n]+$/),
+  }),
   z.strictObject({ expect: z.literal("stable"), within: span.optional() }),
   z.strictObject({ expect: z.literal("stays-stable"), for: span.optional() }),
   z.strictObject({
@@ -48,11 +96,7 @@ export const expectationSchema = z.discriminatedUnion("expect", [
   z.strictObject({ expect: z.literal("follows-rules"), for: span.optional() }),
   z.strictObject({ expect: z.literal("paced") }),
   z.strictObject({ expect: z.literal("leaders"), count: whole(0, 1e6) }),
-  z.strictObject({
-    expect: z.literal("output"),
-    board: boardChoice.optional(),
-    equals: z.json({ error: "give the value" }),
-  }),
+  matching({ expect: z.literal("output"), board: boardChoice.optional() }),
 ]);
 
 export const waitSchema = z.strictObject({ wait: span });
@@ -69,7 +113,7 @@ export const scenarioSchema = z.strictObject({
   periodMs: whole(PERIOD_MS.least, PERIOD_MS.most).optional(),
   oneCable: z.boolean({ error: "give true or false" }).optional(),
   steps: z
-    .array(z.union([faultSchema, expectationSchema, waitSchema]), {
+    .array(z.union([faultSchema, stimulusSchema, expectationSchema, waitSchema]), {
       error: `give a list of 1 to ${MAX_STEPS} steps`,
     })
     .min(1)
@@ -78,8 +122,21 @@ export const scenarioSchema = z.strictObject({
 
 export type Fault = z.infer<typeof faultSchema>;
 export type Expectation = z.infer<typeof expectationSchema>;
-export type Step = Fault | Expectation | z.infer<typeof waitSchema>;
+export type Stimulus = z.infer<typeof stimulusSchema>;
+/** The expectations that wait for something that an app does, and not for a stable rig. */
+export type Behaviour = Extract<Expectation, { expect: "pin" | "log" | "setting" }>;
+export type Step = Fault | Stimulus | Expectation | z.infer<typeof waitSchema>;
 export type Scenario = z.infer<typeof scenarioSchema>;
+
+export function isStimulus(step: Step): step is Stimulus {
+  return (
+    "fault" in step && stimulusSchema.options.some((kind) => kind.shape.fault.value === step.fault)
+  );
+}
+
+export function isBehaviour(step: Step): step is Behaviour {
+  return "expect" in step && ["pin", "log", "setting"].includes(step.expect);
+}
 
 /** "fault: power-off, board: [3]". */
 export function describeStep(step: Step): string {

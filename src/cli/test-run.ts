@@ -4,6 +4,7 @@ import { type LiveDiff, startDiff } from "../../hil/diff/live.ts";
 import { planBuild } from "../../hil/flash/build-plan.ts";
 import { AppError } from "../../hil/observe/blame.ts";
 import { describeEntry, describeResult, testCaseOf } from "../../hil/scenarios/describe.ts";
+import { loadDevices } from "../../hil/scenarios/devices.ts";
 import { junitXml, type TestCase } from "../../hil/scenarios/junit.ts";
 import { readScenarios } from "../../hil/scenarios/load.ts";
 import type { ScenarioFile } from "../../hil/scenarios/parse.ts";
@@ -19,13 +20,18 @@ import type { Recorder } from "../web/recorder.ts";
 import { note, report } from "./command.ts";
 import { type RigOptions, withSession } from "./rig-command.ts";
 
-export interface TestOptions extends RigOptions {
+interface TestOptions extends RigOptions {
   readonly rig?: string;
   readonly junit?: string;
   readonly diff?: boolean;
   readonly record?: string;
   readonly html?: string;
   readonly verbose?: boolean;
+}
+
+export interface TestFlags extends Omit<TestOptions, "devices"> {
+  /** The path of a module. */
+  readonly devices?: string;
 }
 
 interface Place {
@@ -170,9 +176,12 @@ async function plan(paths: string[], options: TestOptions, seedGiven: boolean): 
 
 export async function runTests(
   paths: string[],
-  options: TestOptions,
+  flags: TestFlags,
   seedGiven: boolean,
 ): Promise<void> {
+  requireDistinct(flags.devices, flags.junit, flags.record, flags.html, flags.log);
+  const devices = flags.devices === undefined ? undefined : await loadDevices(flags.devices);
+  const options = { ...flags, devices };
   const batches = await plan(paths, options, seedGiven);
   const results: Results = { scenarios: [], diffs: [], cases: new Map() };
   for (const { rig, files } of batches)

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { examples } from "../command.ts";
 import { failingOnApp, RIG_HELP, withRigOptions } from "../rig-command.ts";
-import type { TestOptions } from "../test-run.ts";
+import type { TestFlags } from "../test-run.ts";
 import { htmlOption } from "../web-options.ts";
 
-async function test(paths: string[], options: TestOptions, command: Command): Promise<void> {
+async function test(paths: string[], options: TestFlags, command: Command): Promise<void> {
   const { runTests } = await import("../test-run.ts");
   await runTests(paths, options, command.getOptionValueSource("seed") !== "default");
 }
@@ -19,6 +19,7 @@ export function addTest(program: Command): void {
     .option("--rig <rig>", `${RIG_HELP} (default: each scenario's own)`);
   withRigOptions(command)
     .description("run fault scenarios")
+    .option("--devices <file>", "a JavaScript module that gives virtual boards I2C and SPI devices")
     .option("--junit <file>", "write the results as JUnit XML")
     .option("--diff", "also compare every step that the boards take with the reference")
     .option("--record <file>", "write a trace; implies --diff")

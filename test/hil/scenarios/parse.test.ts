@@ -37,6 +37,18 @@ test.each([
   ["stable", /:4: .* exactly one of the keys/],
   ["wait: 1s\n    wait: 2s", /:5: wait is given twice/],
   ["expect: same-leader", /:4: .* must follow one$/],
+  [
+    "fault: set-pin\n    board: 1\n    pin: B4\n    value: 2",
+    /:7: value .* give 0, 1, or a fraction/,
+  ],
+  ["expect: pin\n    pin: b4;x\n    equals: 1", /:5: pin .* in capitals/],
+  ["expect: pin\n    pin: B4\n    equals: high", /:6: equals cannot be "high"/],
+  ['expect: log\n    contains: ""', /:5: contains .* part of one line$/],
+  ["fault: send\n    to: all", /:4: message is missing/],
+  ["fault: set-setting\n    value: .nan", /:5: value cannot be "NaN"/],
+  ["expect: output", /:4: equals is missing/],
+  ["expect: output\n    contains: {}", /:5: contains .* at least one key$/],
+  ["expect: setting\n    equals: 1\n    contains: {a: 1}", /:5: .* or else some of its members/],
   ["wait: [1s", /^a.yaml:\d: /],
   ["*nothing", /:4: no anchor is named nothing/],
   ["wait: !!js/function x", /:4: .*tag/i],
@@ -70,7 +82,22 @@ test("names stay as written, and spelling that can mean one thing is accepted", 
   });
 });
 
+test("an app's data stays as written", () => {
+  const data = "{ maxTemp: 1, name: 7, state: on, inner: [{ Fault: A_b }] }";
+  const steps = `[{ Fault: Send, Message: ${data}, to: 007 }, { expect: output, equals: ${data} }, { contains: 1.50, expect: log }]`;
+  const value = { maxTemp: 1, name: 7, state: "on", inner: [{ Fault: "A_b" }] };
+  expect(parse(`steps: ${steps}`)[0].scenario.steps).toEqual([
+    { fault: "send", message: value, to: "007" },
+    { expect: "output", equals: value },
+    { expect: "log", contains: "1.50" },
+  ]);
+});
+
 test.each([
+  ["expect: pin\n    equals: 1\n    pin: D4", /:6: board 0 .* has no pin D4. Its pins are LED1, /],
+  ["fault: set-pin\n    board: 1\n    value: 1\n    pin: B6", /:7: B6 belongs to Serial1/],
+  [`fault: send\n    message: ${"x".repeat(200)}`, /:5: A message may have \d+ bytes/],
+  ["fault: send\n    message: 1\n    to: 7", /:6: the rig has no board "7"/],
   [
     "fault: freeze\n    board: 7",
     /^a.yaml:5: the rig has no board "7". Its boards are 0, 1, 2; .*leader/,

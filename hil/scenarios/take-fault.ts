@@ -1,0 +1,28 @@
+import type { Session } from "../session.ts";
+import { applyFault } from "./apply.ts";
+import { resolveFault } from "./resolve.ts";
+import type { RigState } from "./roles.ts";
+import { type Fault, isStimulus, type Stimulus } from "./scenario.ts";
+import { applyStimulus, resolveStimulus } from "./stimuli.ts";
+
+export interface Taken {
+  /** With names for its roles, and a seed for whatever it drew. */
+  readonly resolved: Fault | Stimulus;
+  /** The ways in which power was switched. */
+  readonly ways?: string[];
+}
+
+/** Resolves and carries out a step that has the key `fault`. */
+export async function takeFault(
+  session: Session,
+  step: Fault | Stimulus,
+  scene: RigState,
+): Promise<Taken> {
+  if (isStimulus(step)) {
+    const resolved = resolveStimulus(step, scene);
+    await applyStimulus(session, resolved);
+    return { resolved };
+  }
+  const resolved = resolveFault(step, scene);
+  return { resolved, ways: await applyFault(session, resolved, scene) };
+}
