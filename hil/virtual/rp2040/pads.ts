@@ -71,7 +71,12 @@ export class Pads {
     i2c.onConnect = (address, mode) => {
       deliver();
       device = this.header.i2cAt(address);
-      if (mode === I2CMode.Read) offered = Array.from(device?.read?.() ?? []);
+      try {
+        if (mode === I2CMode.Read) offered = Array.from(device?.read?.() ?? []);
+      } catch {
+        // The board's read then throws, as it does on the stand-in.
+        device = undefined;
+      }
       i2c.completeConnect(device !== undefined);
     };
     i2c.onWriteByte = (byte) => {

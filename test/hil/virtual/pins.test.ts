@@ -13,12 +13,13 @@ async function board(backend) {
     write: (bytes) => writes.push([...bytes]),
     read: () => [writes.at(-1)[0], 25],
   };
+  const broken = { address: 0x50, read: () => expect.fail("I2C sensor is broken") };
   const adder = { select: "D17", transfer: (byte, index) => byte + index };
   const desk = await openBench("line:1", {
     backend,
     board: "ESPR_RP2040_PICO",
     seed: "1",
-    devices: { 0: { i2c: [memory], spi: [adder] } },
+    devices: { 0: { i2c: [memory, broken], spi: [adder] } },
   });
   onTestFinished(() => desk.close());
   const { binding, path } = await desk.locate(0);
@@ -69,6 +70,7 @@ const ANSWERS = [
     [1, 25, 255],
   ],
   ["[].slice.call(I2C1.readReg(0x48,7,2))", [7, 25]],
+  [attempt("I2C1.readFrom(0x50,1)"), expect.stringContaining("I2C")],
   [attempt("I2C1.readFrom(0x49,1)"), expect.stringContaining("I2C")],
   [
     "(SPI1.setup({sck:D18,mosi:D19,miso:D16}),[SPI1.send(5,D17),SPI1.send('aaa',D17),SPI1.send(5)])",
