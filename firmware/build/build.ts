@@ -67,7 +67,7 @@ function generatedModules(modules: Record<string, string>): Plugin {
       }));
       // Loading these allocates, so esbuild would keep them in a build that has no app or no relay.
       build.onResolve(
-        { filter: /\/(assembly|calls|packets|waves|(relay|services)\/[\w-]+)\.ts$/ },
+        { filter: /\/(assembly|calls|packets|settled|waves|(relay|services)\/[\w-]+)\.ts$/ },
         ({ path, resolveDir }) => ({
           path: join(resolveDir, path),
           sideEffects: false,

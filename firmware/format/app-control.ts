@@ -22,6 +22,17 @@ export enum Field {
   PhaseAndParent = 3 | (ParentMask << ParentShift),
 }
 
+/** The word of evidence in a build with `settled`. See `Evidence` in src/apps/state.ts. */
+export enum Proof {
+  Settled = 1,
+  Doubt = 2,
+  Moved = 4,
+  Reported = 8,
+  Waking = 16,
+  Flags = 31,
+  EpochShift = 5,
+}
+
 /** The words of a state that come before any payload of the app's own size. */
 export enum StateAt {
   Control,

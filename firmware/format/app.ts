@@ -1,7 +1,7 @@
 /** How an app's state and views lie in registers, records and frames. */
 import type { Service, Shape } from "../../src/apps/program.ts";
-import type { AppState, AppView, Words } from "../../src/apps/state.ts";
-import { Control, Field } from "./app-control.ts";
+import type { AppState, AppView, Evidence, Words } from "../../src/apps/state.ts";
+import { Control, Field, Proof } from "./app-control.ts";
 import { Frame } from "./frame.ts";
 import { Assembly, Packet } from "./packets.ts";
 import { Size } from "./registers.ts";
@@ -12,21 +12,26 @@ export interface AppSizes {
   readonly up: number;
   readonly state: number;
   readonly inherits: boolean;
+  readonly uses?: readonly string[];
 }
 
 /**
  * A state is: control, input, down, up, result, two banks, kept, and what is handed to each port.
  * A view is: control, down, up or result, and the two banks. A frame carries it before its CRC.
+ * With `settled`, a word of evidence follows the banks in both, and the board's place follows kept.
  */
-export function appLayout({ down, up, state, inherits }: AppSizes) {
+export function appLayout({ down, up, state, inherits, uses }: AppSizes) {
+  const proof = uses?.includes("settled") ? 1 : 0;
   const banksAt = 2 + down + 2 * up;
-  const viewWords = 1 + down + up + 2 * state;
+  const viewWords = 1 + down + up + 2 * state + proof;
   return {
     upAt: 2 + down,
     resultAt: 2 + down + up,
     banksAt,
-    keptAt: banksAt + 2 * state,
-    handedAt: banksAt + 3 * state,
+    proofAt: banksAt + 2 * state,
+    keptAt: banksAt + 2 * state + proof,
+    placeAt: banksAt + 3 * state + proof,
+    handedAt: banksAt + 3 * state + 2 * proof,
     handedWords: inherits ? down : 0,
     viewWords,
   };
@@ -56,13 +61,14 @@ export function linkLayout(viewWords: number) {
 /** The firmware's `APP`, which the build turns into constants. */
 export function appConstants(shape: Shape | undefined) {
   const sizes = shape ? sizesOf(shape) : { down: 0, up: 0, state: 0, inherits: false };
-  const viewWords = shape ? appLayout(sizes).viewWords : 0;
+  const layout = appLayout({ ...sizes, uses: shape?.uses });
+  const viewWords = shape ? layout.viewWords : 0;
   const listed = (payload: "down" | "up" | "state"): number =>
     shape?.[payload].list ? sizes[payload] : 0;
   const uses = (service: Service): boolean => shape?.uses?.includes(service) ?? false;
   return {
     ...sizes,
-    ...appLayout(sizes),
+    ...layout,
     viewWords,
     ...linkLayout(viewWords),
     on: shape !== undefined,
@@ -92,6 +98,18 @@ export function appWords(sizes: AppSizes, ports: number): number {
   return handedAt + ports * (handedWords + viewWords);
 }
 
+function evidenceOf(word: number): Evidence {
+  const has = (flag: Proof): boolean => (word & flag) !== 0;
+  return {
+    epoch: word >>> Proof.EpochShift,
+    settled: has(Proof.Settled),
+    doubt: has(Proof.Doubt),
+    moved: has(Proof.Moved),
+    reported: has(Proof.Reported),
+    waking: has(Proof.Waking),
+  };
+}
+
 export function decodeApp(
   sizes: AppSizes,
   ports: number,
@@ -108,6 +126,7 @@ export function decodeApp(
     parity: control & Control.Parity ? 1 : 0,
     restart: (control & Control.Restart) !== 0,
   });
+  const settles = sizes.uses?.includes("settled");
   const [control, input] = take(2);
   const state: AppState = {
     ...flags(control),
@@ -118,13 +137,22 @@ export function decodeApp(
     up: take(sizes.up),
     result: take(sizes.up),
     banks: banks(),
+    ...(settles && { evidence: evidenceOf(take(1)[0]) }),
     kept: take(sizes.state),
+    ...(settles && { place: take(1)[0] }),
     handed: Array.from({ length: sizes.inherits ? ports : 0 }, () => take(sizes.down)),
   };
   const views = Array.from({ length: ports }, (): AppView => {
     const [seen] = take(1);
     const child = (seen & Control.Child) !== 0;
-    return { ...flags(seen), child, down: take(sizes.down), fold: take(sizes.up), banks: banks() };
+    return {
+      ...flags(seen),
+      child,
+      down: take(sizes.down),
+      fold: take(sizes.up),
+      banks: banks(),
+      ...(settles && { evidence: evidenceOf(take(1)[0]) }),
+    };
   });
   return { state, views };
 }

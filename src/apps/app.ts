@@ -25,8 +25,8 @@ export interface Learned<Down, Up, State> extends Board {
   readonly result: Up;
   /** The state that the synchronous steps had reached when they were last restarted. */
   readonly state: State;
-  /** Whether `result` comes from a whole wave on the present tree. */
-  readonly settled?: boolean;
+  /** Whether `result` comes from a whole wave on the present tree, as far as this board can know yet. */
+  readonly settled: boolean;
 }
 
 export interface Wave<Down, Up> {

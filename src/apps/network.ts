@@ -33,6 +33,8 @@ export class AppNetwork {
         app: appViewOf(this.states[to], farPort),
       })),
       input: () => this.input(v),
+      // The tree is stable, so no other root has an epoch to clash with.
+      epoch: () => 0,
       onError: (thrown) => this.errors.set(v, this.program.describeError(thrown)),
     });
     if (endsWave(nodes[v], before, this.states[v])) this.waves.set(v, (this.waves.get(v) ?? 0) + 1);

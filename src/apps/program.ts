@@ -143,8 +143,12 @@ export function checkedApp(exported: unknown): { app: App; shape: Shape } {
 /**
  * The waves that a root must complete, once the election is stable, before every output is right. The
  * first may be left over, the second may meet stale children, the third folds rightly, the fourth
- * hands the result down, and one is spare. Steps need a clean restart and then a whole run.
+ * hands the result down, and one is spare. Steps need a clean restart and then a whole run. `settled`
+ * needs two more: one spreads a new epoch, and the next finds it on every neighbour.
  */
-export function wavesToSettle({ restartEvery }: Pick<Shape, "restartEvery">): number {
-  return 5 + 2 * restartEvery;
+export function wavesToSettle(app: {
+  readonly restartEvery: number;
+  readonly uses?: readonly string[];
+}): number {
+  return 5 + 2 * app.restartEvery + (app.uses?.includes("settled") ? 2 : 0);
 }

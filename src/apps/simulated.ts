@@ -8,7 +8,14 @@ import { below, seeded } from "../random.ts";
 import { ELECTION, type ElectionProtocol } from "../sim/election.ts";
 import { nodesOf, onElection, type Stacked } from "../sim/stacked.ts";
 import { type AppProgram, wavesToSettle } from "./program.ts";
-import { type AppState, appStateSchema, appViewOf, blankState, corruptState } from "./state.ts";
+import {
+  type AppState,
+  appStateSchema,
+  appViewOf,
+  blankState,
+  corruptState,
+  EPOCHS,
+} from "./state.ts";
 import { appStep, endsWave, outputOf } from "./step.ts";
 
 interface Held {
@@ -29,8 +36,11 @@ function appMemory({ shape }: AppProgram): MemoryType<Held> {
   return {
     fresh: (degree) => ({ state: blankState(shape, degree) }),
     corrupt: (degree, streams) => ({ state: corruptState(shape, degree, streams("app")) }),
-    // The next step reads the parent off the slope again.
-    repointed: ({ state }) => ({ state }),
+    // The next step reads the parent off the slope again. Until then a child might be shown a share as
+    // the result, which matters only if that may count as settled.
+    repointed: ({ state }, follow) => ({
+      state: state.evidence ? { ...state, parent: follow(state.parent) } : state,
+    }),
     format: ({ state }) => JSON.stringify(state),
     parse: (text) => ({ state: validated(appStateSchema, parseJson(text)) }),
   };
@@ -52,6 +62,8 @@ function stepped(
       app: appViewOf(w.upper.state, place.portsBack[port]),
     })),
     input: () => place.input,
+    // Not from the coins, so that the election goes as it does under any other app.
+    epoch: () => below(seeded(place.name, `epoch/${held.state.evidence?.epoch}`), EPOCHS),
     onError: (thrown) => {
       error = program.describeError(thrown);
     },

@@ -11,6 +11,28 @@ const bit = z.literal([0, 1]);
 const pair = z.tuple([words, words]).readonly();
 export type Words = z.infer<typeof words>;
 
+export const EPOCHS = 2 ** 27;
+
+const evidence = z
+  .object({
+    /** Names a tree. Its root draws a new one whenever a wave reports a move. */
+    epoch: z
+      .int()
+      .min(0)
+      .max(EPOCHS - 1),
+    settled: z.boolean(),
+    /** With its last share or since, it or a node under it has moved, or has seen another epoch. */
+    doubt: z.boolean(),
+    /** Its place has changed since its last share. */
+    moved: z.boolean(),
+    /** Its last share told of a move, its own or one under it. */
+    reported: z.boolean(),
+    /** It is a root that has only just started, so its neighbours may not have spoken yet. */
+    waking: z.boolean(),
+  })
+  .readonly();
+export type Evidence = z.infer<typeof evidence>;
+
 const shown = {
   phase: z.enum(PHASES),
   /** Flips with each wave, and says which bank that wave writes. */
@@ -18,6 +40,8 @@ const shown = {
   /** Whether the wave restarts the synchronous steps. */
   restart: z.boolean(),
   banks: pair,
+  /** Only in an app that mentions `settled`. */
+  evidence: evidence.optional(),
 };
 
 export const appStateSchema = z
@@ -35,6 +59,8 @@ export const appStateSchema = z
     kept: words,
     /** By port, where each child is sent its own `down`. */
     handed: z.array(words).readonly(),
+    /** With `evidence`: where it stood at its last step. */
+    place: z.int32().optional(),
   })
   .readonly();
 
@@ -54,14 +80,16 @@ export type AppView = z.infer<typeof appViewSchema>;
 
 /** How `state` looks to the neighbour on its port `port`. */
 export function appViewOf(state: AppState, port: number): AppView {
-  const { phase, parity, restart, banks } = state;
+  const { phase, parity, restart, banks, evidence } = state;
   const child = state.parent === port;
   const down = state.handed[port] ?? state.down;
-  return { phase, parity, restart, banks, child, down, fold: child ? state.up : state.result };
+  const fold = child ? state.up : state.result;
+  return { phase, parity, restart, banks, child, down, fold, ...(evidence && { evidence }) };
 }
 
 function filled(shape: Shape, ports: number, word: () => number): AppState {
   const payload = (form: Form): Words => Array.from({ length: form.words }, word);
+  const flag = (): boolean => word() < 0;
   return {
     phase: "C",
     parity: 0,
@@ -75,6 +103,17 @@ function filled(shape: Shape, ports: number, word: () => number): AppState {
     result: payload(shape.up),
     kept: payload(shape.state),
     handed: Array.from({ length: shape.inherits ? ports : 0 }, () => payload(shape.down)),
+    ...(shape.uses?.includes("settled") && {
+      place: word(),
+      evidence: {
+        epoch: word() >>> 5,
+        settled: flag(),
+        doubt: flag(),
+        moved: flag(),
+        reported: flag(),
+        waking: flag(),
+      },
+    }),
   };
 }
 

@@ -5,6 +5,7 @@
 import { isOver, isRoot, type Node, type View } from "../protocol/node.ts";
 import type { Board, Learned, Payload } from "./app.ts";
 import { type AppProgram, describeForm, type Form } from "./program.ts";
+import { type Chance, type Witness, withEvidence } from "./settled.ts";
 import type { AppState, AppView, Words } from "./state.ts";
 
 export interface Neighbour {
@@ -13,7 +14,7 @@ export interface Neighbour {
   readonly app: AppView;
 }
 
-export interface Surroundings {
+export interface Surroundings extends Chance {
   /** After the election's part. */
   readonly node: Node;
   /** In port order. */
@@ -45,6 +46,19 @@ class AppTurn {
   }
 
   step(before: AppState): AppState {
+    const after = this.wave(before);
+    const { node, neighbours } = this.around;
+    const witnesses = neighbours.map(
+      (w): Witness => ({
+        port: w.port,
+        role: w === this.parent ? "parent" : w.app.child ? "child" : "other",
+        evidence: w.app.evidence,
+      }),
+    );
+    return withEvidence(before, after, node, witnesses, this.around);
+  }
+
+  private wave(before: AppState): AppState {
     const me: AppState = { ...before, parent: this.parent?.port ?? -1 };
     const root = isRoot(this.around.node);
     const phases = this.children.map((child) => child.app.phase);
@@ -138,12 +152,13 @@ export function endsWave(node: Node, before: AppState, after: AppState): boolean
 
 /** As JSON gives it to the host. Throws what the app throws. */
 export function outputOf({ app, shape }: AppProgram, node: Node, state: AppState): unknown {
-  const learned: Learned<Payload, Payload, Payload> = {
+  const learned = {
     ...boardOf(node, state),
     down: payloadOf(shape.down, state.down),
     result: payloadOf(shape.up, state.result),
     state: payloadOf(shape.state, state.kept),
-  };
+    ...(state.evidence && { settled: state.evidence.settled }),
+  } as Learned<Payload, Payload, Payload>;
   const output = app.output ? app.output(learned) : app.wave ? learned.result : learned.state;
   return JSON.parse(JSON.stringify(output ?? null));
 }

@@ -6,7 +6,7 @@ import type { WireEnd } from "../model/wiring.ts";
 import type { BoardEvent, EventOf, TraceHeader } from "./format.ts";
 import type { Divergence } from "./report.ts";
 
-/** Replays the app's part of each step. A board's input is taken from its record. */
+/** Replays the app's part of each step. A board's input, its epochs and whether it is waking are taken from its record. */
 export class AppChecker {
   steps = 0;
   /** Unknown until a board's first record. */
@@ -44,6 +44,8 @@ export class AppChecker {
         entry?.app ? [{ port, node: entry.view, app: entry.app }] : [],
       ),
       input: () => event.app?.input ?? 0,
+      epoch: () => event.app?.evidence?.epoch ?? 0,
+      waking: event.app?.evidence?.waking,
     });
     const keys = (Object.keys(reference) as (keyof AppState)[]).filter(
       (key) => !isDeepStrictEqual(reference[key], event.app?.[key]),

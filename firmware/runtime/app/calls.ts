@@ -1,7 +1,8 @@
 /** The app's registers, and calls into the user's functions that survive whatever those do. */
 import app from "slopenet:user-app";
 import type { Board, Learned, Payload } from "../../../src/apps/app.ts";
-import { AppAt, StateAt, Text } from "../../format/app-control.ts";
+import { AppAt, Proof, StateAt, Text } from "../../format/app-control.ts";
+import { Reg } from "../../format/registers.ts";
 import { now, period, ports } from "../board.ts";
 import { R, wordsAt } from "../memory.ts";
 
@@ -88,7 +89,7 @@ export function compute<A, B>(
 }
 
 export function learned(): Learned<Payload, Payload, Payload> {
-  return {
+  var seen = {
     isRoot: board.isRoot,
     depth: board.depth,
     parentPort: board.parentPort,
@@ -96,7 +97,11 @@ export function learned(): Learned<Payload, Payload, Payload> {
     down: (APP.down ? payloadAt(StateAt.Down, APP.downList) : undefined) as Payload,
     result: (APP.up ? payloadAt(APP.resultAt, APP.upList) : undefined) as Payload,
     state: (APP.state ? payloadAt(APP.keptAt, APP.stateList) : undefined) as Payload,
-  };
+  } as { -readonly [Key in keyof Learned<0, 0, 0>]: Learned<Payload, Payload, Payload>[Key] };
+  // A port may have come or gone since the last activation. The place's low byte is its live ports.
+  if (APP.settled)
+    seen.settled = !!(S[APP.proofAt] & Proof.Settled) && (S[APP.placeAt] & 255) === R[Reg.Live];
+  return seen;
 }
 
 export function readInput(): number {

@@ -21,6 +21,7 @@ import {
   S,
   viewsAt,
 } from "./calls.ts";
+import { giveEvidence, lookAround, takeVerdict } from "./settled.ts";
 
 const wave = app.wave as Required<Wave<Payload, Payload>>;
 const sync = app.sync as Synchronous<Payload>;
@@ -97,6 +98,7 @@ function broadcast(control: number, children: number, live: number): number {
     control = S[parentAt] & (Control.Parity | Control.Restart);
     if (APP.down) copy(parentAt + 1, StateAt.Down, APP.down);
     if (APP.up) copy(parentAt + 1 + APP.down, APP.resultAt, APP.up);
+    if (APP.settled) takeVerdict();
   }
   if (APP.inherits) gather(children, 1);
   if (APP.state) now = payloadAt(synchronize(control, live), APP.stateList);
@@ -136,6 +138,7 @@ export function appStep(node: number, live: number): void {
   board.depth = (node >> Word.HeightShift) & Word.MaxHeight;
   board.parentPort = parent;
   board.input = S[StateAt.Input];
+  if (APP.settled) lookAround(node, live, children);
   if (root !== wasRoot && app.onRoot) attempt(app.onRoot, root, board);
 
   const noWaveFromParent =
@@ -152,9 +155,11 @@ export function appStep(node: number, live: number): void {
   } else if (!(phases & ~(1 << Control.F))) {
     phase = root ? Control.C : Control.F;
     if (APP.up) gather(children, 0);
+    if (APP.settled) giveEvidence();
     if (root) {
       if (APP.up) copy(APP.upAt, APP.resultAt, APP.up);
-      R[appWord]++;
+      // The host waits for a number of waves, and those of a root that is waking settle nothing.
+      if (!(APP.settled && R[Reg.Grace])) R[appWord]++;
     }
   }
   S[StateAt.Control] =
@@ -170,7 +175,7 @@ export function writeAppView(frame: Int32Array, port: number): void {
   if (APP.down) frame.set(S.subarray(at, at + APP.down), Frame.BodyWords + 1);
   at = child ? APP.upAt : APP.resultAt;
   if (APP.up) frame.set(S.subarray(at, at + APP.up), Frame.BodyWords + 1 + APP.down);
-  if (APP.state)
+  if (APP.keptAt !== APP.banksAt)
     frame.set(S.subarray(APP.banksAt, APP.keptAt), Frame.BodyWords + 1 + APP.down + APP.up);
 }
 
