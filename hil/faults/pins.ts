@@ -7,14 +7,15 @@ import { Unsupported } from "./unsupported.ts";
 
 /**
  * Gives the pin's level, or its mode if it has none. `digitalRead` would turn an output that was set
- * without `pinMode` into an input, so only inputs are read, and a pull that this drops is put back.
+ * without `pinMode` into an input, so only inputs are read. An automatic pull, which that drops, is
+ * put back before a second reading.
  * STM32 ports, which alone give `in_addr`, report a negated pin's output as it is on the wire.
  */
 const LEVEL_OF =
   "(function(p){if(!(p instanceof Pin))return null;if(!p.getInfo)return false;" +
   "var i=p.getInfo(),m=i.mode||'unset',v;" +
   "if(m[0]=='o')return i.output^(i.in_addr&&i.negated?1:0);if(m[0]!='i')return m;" +
-  "v=digitalRead(p);if(getPinMode(p)!=m)pinMode(p,m,true);return v})";
+  "v=digitalRead(p);if(getPinMode(p)!=m){pinMode(p,m);v=digitalRead(p);pinMode(p,m,true)}return v})";
 
 async function askConsole(board: RunningBoard, pin: string): Promise<number | string> {
   const { name, console } = board;
