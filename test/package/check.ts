@@ -103,7 +103,7 @@ try {
   writeFileSync(join(folder, "user.ts"), USER_CODE);
   const tsc = join(root, "node_modules", "typescript", "bin", "tsc");
   const flags = "--noEmit --strict --skipLibCheck --module nodenext --target es2022".split(" ");
-  check("types", node([tsc, ...flags, "user.ts", "doors.ts"]), /^$/);
+  check("types", node([tsc, ...flags, "user.ts", "doors.ts", "rooms.ts"]), /^$/);
 
   remove("esbuild", "uplot");
   slopenet("export run.jsonl --html run.html");
