@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { InputError } from "../../src/errors.ts";
 import { PACKAGE_ROOT } from "../../src/package-root.ts";
@@ -72,6 +72,12 @@ function generatedModules(modules: Record<string, string>): Plugin {
           path: join(resolveDir, path),
           sideEffects: false,
         }),
+      );
+      // The services also import one another, by paths that do not name their folder.
+      build.onResolve({ filter: /^\.\// }, ({ path, resolveDir }) =>
+        basename(resolveDir) === "services"
+          ? { path: join(resolveDir, path), sideEffects: false }
+          : undefined,
       );
       build.onLoad({ filter: /^/, namespace: "generated" }, ({ path }) => ({
         contents: modules[path],

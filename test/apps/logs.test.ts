@@ -69,12 +69,12 @@ test("through one cable, an unread buffer counts what it drops, and released lin
 });
 
 test("nothing that an app prints reaches the console, and a quiet board is not asked", async () => {
-  const app = `print("top", { a: [1] }, new Error("e"));
+  const app = `print("top", { a: [1] }, new Error("e"), { toJSON() { throw 1; } });
     export default defineApp({ setup() { console.error("~t 0 x 1\\n^0"); print("x".repeat(999)); } });`;
   const session = await started("line:1", app);
   await session.poll();
   expect(session.logs.lines.map(({ text }) => text)).toEqual([
-    'top {"a":[1]} Error: e',
+    'top {"a":[1]} Error: e ?',
     "~t 0 x 1",
     "^0",
     `${"x".repeat(200)}...`,

@@ -15,10 +15,15 @@ declare let SN_LOG: LogBuffer;
 const began = getTime();
 let bytes = 0;
 
+/** Printing never throws, whatever it is given. */
 function show(value: unknown): string {
-  return typeof value === "object" && !(value instanceof Error)
-    ? JSON.stringify(value)
-    : "" + value;
+  try {
+    return typeof value === "object" && !(value instanceof Error)
+      ? JSON.stringify(value)
+      : "" + value;
+  } catch (_) {
+    return "?";
+  }
 }
 
 function keep(text: string): void {
