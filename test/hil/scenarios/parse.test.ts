@@ -7,6 +7,7 @@ import { readScenarios, STANDARD_SUITE } from "../../../hil/scenarios/load.ts";
 import { parseScenarios } from "../../../hil/scenarios/parse.ts";
 import { planBatches, requireFit } from "../../../hil/scenarios/plan.ts";
 import { scenarioSchema } from "../../../hil/scenarios/scenario.ts";
+import { parseChanges } from "../../../src/model/timetable.ts";
 import { loadTopology } from "../../../src/topology/load.ts";
 import { scratchFolder } from "../../support/cli.ts";
 
@@ -148,4 +149,10 @@ test("the JSON Schema is the one that the loader uses", () => {
   });
   if (process.env.UPDATE_SCHEMA) writeFileSync(file, JSON.stringify(schema));
   expect(JSON.parse(readFileSync(file, "utf8"))).toEqual(schema);
+});
+
+test.each(["set-pin", "send", "set-setting"])("the simulator refuses %s by name", (fault) => {
+  expect(() => parseChanges(JSON.stringify([{ round: 1, fault }]))).toThrow(
+    `the simulator has no fault "${fault}"`,
+  );
 });
