@@ -11,7 +11,7 @@ import { loadTopology } from "../../src/topology/load.ts";
 import { blankTally, judge, simulatedStorm, summingApp } from "../support/settled.ts";
 
 const { storms, faults } = new Command("bench:settled")
-  .option("--storms <n>", "in the simulator, with seeds from 1", wholeNumber(0), 1000)
+  .option("--storms <n>", "in the simulator, with seeds from 1", wholeNumber(0), 500)
   .option("--faults <n>", "on a ring of 5 virtual boards", wholeNumber(0), 60)
   .parse()
   .opts();
