@@ -48,10 +48,12 @@ export function sameOutput(output: unknown, wanted: unknown, partly = false): bo
   if (typeof output !== "object" || typeof wanted !== "object" || !output || !wanted)
     return output === wanted;
   const found = new Map(Object.entries(output));
+  // A scenario may write a key that has no capitals in any letter case, as it may its other keys.
+  const member = (key: string): unknown => found.get(found.has(key) ? key : key.toLowerCase());
   return (
     Array.isArray(output) === Array.isArray(wanted) &&
     (found.size === Object.keys(wanted).length || (partly && !Array.isArray(wanted))) &&
-    Object.entries(wanted).every(([key, value]) => sameOutput(found.get(key), value, partly))
+    Object.entries(wanted).every(([key, value]) => sameOutput(member(key), value, partly))
   );
 }
 

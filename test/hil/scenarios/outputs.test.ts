@@ -19,3 +19,8 @@ test.each([
 ])("%j is not the output %j", (output, wanted) => {
   expect(sameOutput(output, wanted)).toBe(false);
 });
+
+test("a key without capitals may be written with them, as in the first release, but not the reverse", () => {
+  expect(sameOutput({ min: 1, maxTemp: 2 }, { Min: 1, maxTemp: 2 })).toBe(true);
+  expect(sameOutput({ maxTemp: 2 }, { maxtemp: 2 })).toBe(false);
+});
