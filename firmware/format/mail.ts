@@ -124,7 +124,7 @@ export enum Mail {
   TickPeriods = 2,
   /** A letter is given up after so many ticks with no reply, or no way to go. */
   MostWaits = 150,
-  /** Between a reply and the next piece, in which turns go first. */
+  /** Between one letter and the next, in which turns go first. */
   PauseMs = 5,
   /** How many deliveries the hooks remember. */
   Journal = 12,
@@ -148,5 +148,5 @@ export enum Setting {
   /** The free bytes that a write needs, so that it starts no compaction and leaves room for an update's labels. */
   Room = 512,
   /** Time for the neighbours to copy a record, before the board restarts to make room for it. */
-  TicksBeforeTidying = 8,
+  TicksBeforeTidying = 4,
 }

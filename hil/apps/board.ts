@@ -6,6 +6,7 @@ import type { AppInfo } from "../agent/status.ts";
 
 export interface SettingRecord {
   readonly version: number;
+  /** Undefined if the record is damaged, which a sound board never lets the host see. */
   readonly value: unknown;
   readonly crc: number;
 }
@@ -16,6 +17,8 @@ export interface Shared {
   /** The boot that gave the id. Another board may have taken this one's place since. */
   boot?: number;
   record?: SettingRecord;
+  /** Runs at the end of each poll of the board. */
+  onPoll?: () => Promise<void>;
 }
 
 export interface AppBoard {

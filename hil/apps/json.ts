@@ -1,7 +1,7 @@
 /** Messages and settings as a board holds them: UTF-8 JSON, filled with spaces. */
 import { isUtf8 } from "node:buffer";
 import { Json } from "../../firmware/format/mail.ts";
-import { InputError, RigError } from "../../src/errors.ts";
+import { InputError } from "../../src/errors.ts";
 import { printable } from "../../src/text.ts";
 
 export function wordsIn(bytes: Buffer): number[] {
@@ -34,13 +34,14 @@ function decodeStrings(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map((entry) => entry.map(decodeStrings)));
 }
 
+/** Gives undefined for what is not JSON. */
 export function decodeJson(bytes: Buffer): unknown {
   try {
     return isUtf8(bytes) && bytes.some((byte) => byte > 127)
       ? JSON.parse(bytes.toString())
       : decodeStrings(JSON.parse(bytes.toString("latin1")));
   } catch {
-    throw new RigError("its setting is not JSON");
+    return undefined;
   }
 }
 

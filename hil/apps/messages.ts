@@ -1,8 +1,10 @@
 /** The host's side of apps' messages. See docs/messages.md. */
-import { Address, Mail, MailOperation, Receipt } from "../../firmware/format/mail.ts";
+import { Address, Mail, MailOperation, Queue, Receipt } from "../../firmware/format/mail.ts";
 import { RigError } from "../../src/errors.ts";
 import { type AppBoard, type AppBoards, firstAnswering, requireUse } from "./board.ts";
 import { encodeJson, wordsIn } from "./json.ts";
+
+export const MOST_QUEUED: number = Queue.Slots;
 
 export interface MailStatus {
   readonly id: number;
@@ -37,8 +39,7 @@ async function addressOf({ boards }: AppBoards, to: Sending["to"]): Promise<numb
   if (typeof to !== "number") return to === "leader" ? Address.Leader : Address.All;
   const board = boards[to];
   requireUse(board, "messages");
-  const known = board.running ? undefined : board.shared.id;
-  return known ?? (await board.required(mailStatus(board))).id;
+  return board.shared.id ?? (await board.required(mailStatus(board))).id;
 }
 
 /** Hands a message to a board, at most once. Gives false if that board's queue is full. */

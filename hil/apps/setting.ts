@@ -1,4 +1,5 @@
 /** The host's side of the setting. See docs/messages.md. */
+import { crc32 } from "node:zlib";
 import { MailOperation, Setting, SettingAt } from "../../firmware/format/mail.ts";
 import { RigError } from "../../src/errors.ts";
 import {
@@ -19,7 +20,9 @@ export async function readRecord(
   const bytes = await board.agent.serve(MailOperation.ReadSetting, [known?.crc ?? 0]);
   const words = wordsIn(bytes);
   if (words.length < SettingAt.Words) return words[SettingAt.Version] ? known : undefined;
-  const value = decodeJson(bytes.subarray(4 * SettingAt.Text, 4 * SettingAt.Crc));
+  const isSound = (crc32(bytes.subarray(0, 4 * SettingAt.Crc)) | 0) === words[SettingAt.Crc];
+  const json = bytes.subarray(4 * SettingAt.Text, 4 * SettingAt.Crc);
+  const value = isSound ? decodeJson(json) : undefined;
   return { version: words[SettingAt.Version], value, crc: words[SettingAt.Crc] };
 }
 

@@ -11,8 +11,9 @@ export async function pollShared(board: AppBoard): Promise<{ id?: number; settin
     shared.boot = board.boot;
   }
   if (uses(board, "setting")) shared.record = await readRecord(board, shared.record);
+  await shared.onPoll?.();
   return {
     ...(uses(board, "messages") && { id: shared.id }),
-    ...(uses(board, "setting") && { setting: shared.record ? shared.record.value : null }),
+    ...(uses(board, "setting") && { setting: shared.record?.value ?? null }),
   };
 }

@@ -7,7 +7,7 @@ import type { Builds } from "../../src/trace/builds.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
 import type { Arena } from "./arena.ts";
 import { scenarioOf, seedOfRun } from "./campaign.ts";
-import { type RigArguments, replayCommand } from "./replay.ts";
+import { type RigArguments, replayCommand, rerunCommand } from "./replay.ts";
 import { type CampaignResult, runCampaign, shrinkCampaign } from "./run.ts";
 import { Tally } from "./tally.ts";
 import type { Failure } from "./trial.ts";
@@ -90,7 +90,10 @@ async function investigate(
       );
     },
   });
-  const replay = replayCommand(file, seed, { ...named, ...ran, flash: flashed });
+  const rig = { ...named, ...ran, flash: flashed };
+  const replay = result.traffic
+    ? rerunCommand(run, options.seed, rig)
+    : replayCommand(file, seed, rig);
   return {
     run,
     seed,

@@ -15,12 +15,10 @@ export interface RigArguments {
   readonly oneCable?: boolean;
 }
 
-/** The command that runs a scenario file just as its campaign ran. */
-export function replayCommand(file: string, seed: string, named: RigArguments): string {
-  const { rig, backend, board, firmware, app, kernel, key } = named;
+function optionsOf(seed: string, named: RigArguments): string[] {
+  const { backend, board, firmware, app, kernel, key } = named;
   const period = named.periodMs?.toString();
   const options = Object.entries({
-    rig,
     backend,
     board,
     firmware,
@@ -30,8 +28,21 @@ export function replayCommand(file: string, seed: string, named: RigArguments): 
     key,
     seed,
   }).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, value]));
-  const path = file.startsWith("-") ? `./${file}` : file;
   const noFlash = named.flash === false ? ["--no-flash"] : [];
   const oneCable = named.oneCable ? ["--one-cable"] : [];
-  return shellLine(["slopenet", "test", path, ...options, ...noFlash, ...oneCable, "--diff"]);
+  return [...options, ...noFlash, ...oneCable];
+}
+
+const asArgument = (path: string): string => (path.startsWith("-") ? `./${path}` : path);
+
+/** The command that runs a scenario file just as its campaign ran. */
+export function replayCommand(file: string, seed: string, named: RigArguments): string {
+  const options = ["--rig", named.rig, ...optionsOf(seed, named), "--diff"];
+  return shellLine(["slopenet", "test", asArgument(file), ...options]);
+}
+
+/** The command that runs one whole campaign again. */
+export function rerunCommand(run: number, seed: string, named: RigArguments): string {
+  const only = ["--runs", `${run}`, "--shard", `${run}/${run}`];
+  return shellLine(["slopenet", "fuzz", asArgument(named.rig), ...optionsOf(seed, named), ...only]);
 }

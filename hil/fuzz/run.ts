@@ -6,6 +6,7 @@ import type { Arena } from "./arena.ts";
 import { drawCampaign, type Move, scenarioOf } from "./campaign.ts";
 import type { RigArguments } from "./replay.ts";
 import { shrink } from "./shrink.ts";
+import { hasTraffic } from "./traffic.ts";
 import { type Failure, type Outcome, trial } from "./trial.ts";
 
 /** An attempt takes a fraction of a second on virtual boards, and perhaps a minute in real time. */
@@ -21,6 +22,8 @@ export interface CampaignResult extends Outcome {
   readonly ran: Pick<RigArguments, "kernel" | "periodMs">;
   /** Whether the run flashed its boards, as a replay may then do. */
   readonly flashed: boolean;
+  /** Whether messages or settings went with the faults, which a scenario file does not hold. */
+  readonly traffic: boolean;
   readonly moves: readonly Move[];
 }
 
@@ -41,7 +44,17 @@ export function runCampaign(arena: Arena, seed: string): Promise<CampaignResult>
       ...(boards.every((board) => board.kernel === kernel) && { kernel }),
       ...(isPeriod(periodOf(rig)) && { periodMs: periodOf(rig) }),
     };
-    return { seed, backend, shrinkAttempts, builds, ran, flashed, moves, ...outcome };
+    return {
+      seed,
+      backend,
+      shrinkAttempts,
+      builds,
+      ran,
+      flashed,
+      traffic: hasTraffic(session),
+      moves,
+      ...outcome,
+    };
   });
 }
 

@@ -5,9 +5,11 @@ import { AppError } from "../observe/blame.ts";
 import { runScenario } from "../scenarios/run.ts";
 import type { Scenario } from "../scenarios/scenario.ts";
 import type { Session } from "../session.ts";
+import { hasTraffic, Traffic } from "./traffic.ts";
 
 /** Shrinking keeps to one kind, so that it does not wander off to another bug. */
-export type FailureKind = "diverged" | "unstable" | "inconclusive" | "silent" | "threw" | "hung";
+export type FailureKind =
+  "diverged" | "unstable" | "inconclusive" | "silent" | "threw" | "hung" | "mail";
 
 export interface Failure {
   readonly kind: FailureKind;
@@ -27,9 +29,26 @@ export interface Outcome {
   readonly faults: number;
 }
 
-async function judged(session: Session, scenario: Scenario, seed: string): Promise<Outcome> {
+/** Has the traffic blow from the first fault to the last, or to the pause after it. */
+function pacing(traffic: Traffic, { steps }: Scenario): () => void {
+  let done = 0;
+  return () => {
+    const next = steps[++done];
+    traffic.blowing = next !== undefined && !("expect" in next);
+  };
+}
+
+async function judged(
+  session: Session,
+  scenario: Scenario,
+  seed: string,
+  traffic: Traffic | undefined,
+): Promise<Outcome> {
   const diff = await startDiff(session, { seed });
-  const result = await runScenario(session, scenario, { seed });
+  const result = await runScenario(session, scenario, {
+    seed,
+    onStep: traffic && pacing(traffic, scenario),
+  });
   const report = await diff.finish();
   const reasons = [
     ...(result.failure === undefined ? [] : [result.failure]),
@@ -41,6 +60,9 @@ async function judged(session: Session, scenario: Scenario, seed: string): Promi
   const stalled =
     kind === "unstable" && ["link", "progress"].includes(report.divergence?.kind ?? "");
   if (report.verdict === "diverged" && !stalled) kind = "diverged";
+  const mishaps = (result.ok ? await traffic?.verdict() : traffic?.found) ?? [];
+  if (mishaps.length > 0 && kind !== "diverged") kind = "mail";
+  reasons.push(...mishaps);
   // An app that throws gives zeros, which the reference may not.
   if (result.threw) kind = "threw";
   return {
@@ -55,8 +77,9 @@ async function judged(session: Session, scenario: Scenario, seed: string): Promi
 
 /** Runs a scenario on started boards with the diff on, as `slopenet test --diff` does. */
 export async function trial(session: Session, scenario: Scenario, seed: string): Promise<Outcome> {
+  const traffic = hasTraffic(session) ? new Traffic(session, seed) : undefined;
   try {
-    return await session.blaming(() => judged(session, scenario, seed));
+    return await session.blaming(() => judged(session, scenario, seed, traffic));
   } catch (error) {
     // Boards that are kept would start the next campaign hung, so there the run ends.
     const appHung = error instanceof AppError && session.bench.blank;
@@ -71,5 +94,7 @@ export async function trial(session: Session, scenario: Scenario, seed: string):
       reasons: error.message.split("\n"),
     };
     return { failure, recovered: false, steps: 0, faults: 0 };
+  } finally {
+    traffic?.stop();
   }
 }

@@ -71,13 +71,13 @@ export function hearReply(lane: number, port: number, piece: number): void {
     piece === M[lane + Lane.Piece] &&
     packet[1] === M[piece ? lane + Lane.Ticket : at + Letter.Key];
   if (!isAwaited) return;
-  if (packet[ReplyAt.Receipt] === Receipt.Full) M[lane + Lane.Waits] = 1;
+  if (packet[ReplyAt.Receipt] === Receipt.Full) M[lane + Lane.Waits] = 2;
   else if (packet[ReplyAt.Receipt] === Receipt.Spent) finish(lane);
   else {
     // The receiver read its clock before now, so this is never later than the true birth.
     const born = M[at + Letter.Born] + packet[ReplyAt.Clock] - now();
     M.set([piece + 1, 0, port, packet[ReplyAt.Ticket], born], lane + Lane.Piece);
-    pumpSoon();
+    advance(lane, at, 0);
   }
 }
 
