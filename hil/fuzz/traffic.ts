@@ -9,8 +9,8 @@ import type { RunningBoard } from "../observe/running-board.ts";
 import type { Session } from "../session.ts";
 
 /** On average, over the whole rig. */
-const POLLS_A_MESSAGE = 3;
-const POLLS_A_SETTING = 12;
+const POLLS_A_MESSAGE = 1;
+const POLLS_A_SETTING = 5;
 const MOST_REASONS = 8;
 
 interface Sent extends Sending {

@@ -19,7 +19,7 @@ const STORM = [
   { fault: "duplicates", wire: "all", rate: "60%" },
   { wait: "20T" },
   { fault: "delay", wire: "all", by: "600ms" },
-  { wait: "50T" },
+  { wait: "70T" },
   { fault: "corrupt", board: "all", seed: 4 },
   { wait: "10T" },
 ].map((step) => ({ step, lasting: false }));
