@@ -9,7 +9,10 @@ import type { RunningBoard } from "../observe/running-board.ts";
 import type { Session } from "../session.ts";
 
 /** On average, over the whole rig. */
-const POLLS_A_MESSAGE = 1;
+const POLLS_A_MESSAGE = 2;
+/** Long enough to fill a queue that is slow to empty. */
+const BURST = MOST_QUEUED + 2;
+const POLLS_A_BURST = 8;
 const POLLS_A_SETTING = 5;
 const MOST_REASONS = 8;
 
@@ -92,6 +95,10 @@ export class Traffic {
     if (uses(board, "messages")) {
       await this.checkMail(board);
       if (isDue(POLLS_A_MESSAGE)) await this.send(board);
+      for (let left = isDue(POLLS_A_BURST) ? BURST : 0; left > 0; left--) {
+        await this.send(board);
+        await this.checkMail(board);
+      }
     }
     if (uses(board, "setting")) {
       this.checkSetting(board);

@@ -71,7 +71,7 @@ export function hearReply(lane: number, port: number, piece: number): void {
     piece === M[lane + Lane.Piece] &&
     packet[1] === M[piece ? lane + Lane.Ticket : at + Letter.Key];
   if (!isAwaited) return;
-  if (packet[ReplyAt.Receipt] === Receipt.Full) M[lane + Lane.Waits] = 2;
+  if (packet[ReplyAt.Receipt] === Receipt.Full) M[lane + Lane.Waits] = 1;
   else if (packet[ReplyAt.Receipt] === Receipt.Spent) finish(lane);
   else {
     // The receiver read its clock before now, so this is never later than the true birth.
@@ -87,8 +87,9 @@ function advance(lane: number, at: number, ticks: number): unknown {
   var port = M[lane + Lane.Port];
   var to = M[at + Letter.To];
   var isMine: unknown;
-  // The first tick may come just after the piece went, so only the second repeats it.
-  if (M[lane + Lane.Waits] && !(ticks && ++M[lane + Lane.Waits] >>> 0 > 2)) return;
+  // The first tick may come just after the piece went, so the second repeats it. After that only
+  // every fourth does, since the neighbour may just be busy.
+  if (M[lane + Lane.Waits] && !(ticks && (++M[lane + Lane.Waits] & 3) === 3)) return;
   if (M[lane + Lane.Waits] >>> 0 > Mail.MostWaits || (piece && !isLive(port))) return finish(lane);
   if (!piece) {
     if (lane === MailAt.Down) {

@@ -19,8 +19,9 @@ const storage = (globals.require as (name: string) => EspruinoStorage)("Storage"
 
 /** The JSON that the app last heard of. */
 let told: string | undefined;
-/** Any values will do for these: whose turn it is to be asked, and the ticks for which a write has lacked room. */
+/** Any values will do for these: whose turn it is to be asked, for which piece, and the ticks for which a write has lacked room. */
 let asked = 0;
+let wanted = 0;
 let cramped = 0;
 
 function isSound(record: Int32Array): boolean {
@@ -70,9 +71,9 @@ function sendPiece(port: number, piece: number): void {
   sendNote(port, Note.OfSetting | Note.IsReply, piece);
 }
 
-function ask(port: number, piece: number): void {
+function ask(port: number): void {
   packet.set([held[SettingAt.Version], held[SettingAt.Crc]], 1);
-  sendNote(port, Note.OfSetting, piece);
+  sendNote(port, Note.OfSetting, wanted);
 }
 
 /** Tells the neighbours and the app of a record that is new to the app. */
@@ -96,13 +97,15 @@ function hear(port: number): void {
   if (!isLive(port)) return;
   recall();
   if (packet[0] & Note.IsReply) {
-    // A record that cannot win must not spoil one that is arriving.
-    if (!piece && packet[Note.PieceAt] < held[SettingAt.Version]) return;
+    // Only the piece that is due draws a request, or duplicates would multiply. A higher version starts afresh.
+    if (!piece && packet[Note.PieceAt] > arriving[SettingAt.Version]) wanted = 0;
+    if (piece !== wanted || (!piece && packet[Note.PieceAt] < held[SettingAt.Version])) return;
+    wanted = (piece + 1) & SettingAt.LastPiece;
     arriving.set(
       packet.subarray(Note.PieceAt, Note.PieceAt + Note.PieceWords),
       piece * Note.PieceWords,
     );
-    if (piece < SettingAt.LastPiece) ask(port, piece + 1);
+    if (wanted) ask(port);
     else if (isSound(arriving) && lead(arriving[SettingAt.Version], arriving[SettingAt.Crc]) < 0) {
       held.set(arriving);
       changed();
@@ -132,7 +135,7 @@ function tick(): void {
   if (recall()) store();
   // One neighbour at a time, since their pieces would mix.
   for (var left = ports; left-- && !isLive((asked = (asked + 1) % ports)); );
-  ask(asked, 0);
+  ask(asked);
   announce();
 }
 
