@@ -6,12 +6,15 @@ import { checksumOf, deliveredSince, spreadMs } from "../apps/follow.ts";
 import { MOST_QUEUED, mailStatus, type Sending, sendMessage } from "../apps/messages.ts";
 import { writeSetting } from "../apps/setting.ts";
 import type { RunningBoard } from "../observe/running-board.ts";
+import { periodOf } from "../rig/rig.ts";
 import type { Session } from "../session.ts";
 
 /** On average, over the whole rig. */
 const POLLS_A_MESSAGE = 2;
 /** Long enough to fill a queue that is slow to empty. */
 const BURST = MOST_QUEUED + 2;
+/** A longer burst would hold its poll up until leases lapsed. */
+const BURST_PERIODS = 10;
 const POLLS_A_BURST = 8;
 const POLLS_A_SETTING = 5;
 const MOST_REASONS = 8;
@@ -95,10 +98,7 @@ export class Traffic {
     if (uses(board, "messages")) {
       await this.checkMail(board);
       if (isDue(POLLS_A_MESSAGE)) await this.send(board);
-      for (let left = isDue(POLLS_A_BURST) ? BURST : 0; left > 0; left--) {
-        await this.send(board);
-        await this.checkMail(board);
-      }
+      if (isDue(POLLS_A_BURST)) await this.burst(board);
     }
     if (uses(board, "setting")) {
       this.checkSetting(board);
@@ -123,6 +123,15 @@ export class Traffic {
     const sending = { from: index, to: pick(this.random, addresses), message: this.draw() };
     this.sent.set(checksumOf(sending.message), { ...sending, reached: new Set() });
     await sendMessage(this.session, sending);
+  }
+
+  private async burst(board: RunningBoard): Promise<void> {
+    const { clock, rig } = this.session.bench;
+    const end = clock.now() + BURST_PERIODS * periodOf(rig);
+    for (let left = BURST; left > 0 && clock.now() < end; left--) {
+      await this.send(board);
+      await this.checkMail(board);
+    }
   }
 
   private async checkMail(board: RunningBoard): Promise<void> {
