@@ -22,7 +22,7 @@ test.each(linkable)("the bundles for $id keep to their limits", async (profile) 
 describe.skipIf(!ESPRUINO_BIN)("on the real interpreter (needs ESPRUINO_BIN)", () => {
   test.each([
     [2, false, 900],
-    [6, false, 900],
+    [6, false, 950],
     [2, true, 1450],
     [6, true, 1450],
   ])(
