@@ -10,7 +10,6 @@ import { Program } from "../../firmware/build/traps/program.ts";
 import { identify } from "../../hil/agent/identity.ts";
 import { bundleFor } from "../../hil/flash/image.ts";
 import { removeAll } from "../../hil/flash/remove.ts";
-import { attach } from "../../hil/observe/attach.ts";
 import { profileFor } from "../../hil/rig/profile.ts";
 import { HAS_PTYS } from "../hil/backends/desks.ts";
 import { scratchFolder, slopenet } from "../support/cli.ts";
@@ -77,6 +76,11 @@ describe("a board with an old Espruino", () => {
     await board.console.evaluate(pretend, z.unknown());
     return { session, board };
   }
+  /** Starts a run on the board as it is. */
+  function attached(session) {
+    session.bench = { ...session.bench, blank: false };
+    return session.start();
+  }
   const releasedBoard = (version, more) =>
     oldBoard(version, { firmware: released.toString("latin1") }, more);
 
@@ -84,21 +88,21 @@ describe("a board with an old Espruino", () => {
     const { session, board } = await oldBoard("2v14.9", {});
     const refusal = "its Espruino is 2v14.9, and slopenet needs 2v15 or later";
     await expect(identify(board.console)).rejects.toThrow(refusal);
-    expect((await attach(board, session.site, {}))[0]).toContain(refusal);
+    await expect(attached(session)).rejects.toThrow(refusal);
     expect((await removeAll(session.consoles, undefined))[0].error).toContain(refusal);
   });
 
   test("is watched from 2v15, or from 2v25 if it holds released firmware", async () => {
-    for (const { session, board } of [await oldBoard("2v15", {}), await releasedBoard("2v25")])
-      expect(await attach(board, session.site, {})).toEqual([]);
+    for (const { session } of [await oldBoard("2v15", {}), await releasedBoard("2v25")])
+      await expect(attached(session)).resolves.toBeUndefined();
   });
 
   test.each([
     ["2v24", "0"],
     ["2v21", "delete global.SN"],
   ])("on %s is told that released firmware needs 2v25, and can be mended", async (...which) => {
-    const { session, board } = await releasedBoard(...which);
-    expect((await attach(board, session.site, {}))[0]).toMatch(
+    const { session } = await releasedBoard(...which);
+    await expect(attached(session)).rejects.toThrow(
       /holds needs 2v25 or later. Run `slopenet flash`/,
     );
     expect(await session.flash({})).toMatchObject([{ ok: true, skipped: false }]);
