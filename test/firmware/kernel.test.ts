@@ -75,9 +75,9 @@ describe.skipIf(!ESPRUINO_BIN)("on the real interpreter (needs ESPRUINO_BIN)", (
       ({ word, views, live, coin, after }) => `t(${word},[${views}],${live},${coin},${after});`,
     );
     const failed = [];
-    for (let from = 0; from < lines.length; from += 200) {
+    for (let from = 0; from < lines.length; from += 100) {
       const check = `var n=${from},bad=[];function t(w,v,l,c,a){if(SN.k(w,new Int32Array(v),l,c)!==a)bad.push(n);n++}`;
-      const script = [bundle, check, ...lines.slice(from, from + 200), "done(bad)"].join("\n");
+      const script = [bundle, check, ...lines.slice(from, from + 100), "done(bad)"].join("\n");
       failed.push(...(await runOnEspruino(scratchFolder(), script)));
     }
     return failed;
