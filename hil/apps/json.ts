@@ -4,10 +4,6 @@ import { Json } from "../../firmware/format/mail.ts";
 import { InputError } from "../../src/errors.ts";
 import { printable } from "../../src/text.ts";
 
-export function wordsIn(bytes: Buffer): number[] {
-  return Array.from({ length: bytes.length >> 2 }, (_, word) => bytes.readInt32LE(4 * word));
-}
-
 /** @throws InputError if the value is no JSON, or too long */
 export function encodeJson(value: unknown, what: "message" | "setting"): Buffer {
   let text: string | undefined;

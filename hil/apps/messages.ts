@@ -1,8 +1,9 @@
 /** The host's side of apps' messages. See docs/messages.md. */
 import { Address, Mail, MailOperation, Queue, Receipt } from "../../firmware/format/mail.ts";
 import { RigError } from "../../src/errors.ts";
+import { wordsOf } from "../console/reply.ts";
 import { type AppBoard, type AppBoards, firstAnswering, requireUse } from "./board.ts";
-import { encodeJson, wordsIn } from "./json.ts";
+import { encodeJson } from "./json.ts";
 
 export const MOST_QUEUED: number = Queue.Slots;
 
@@ -27,7 +28,7 @@ export interface Sending {
 }
 
 export async function mailStatus(board: AppBoard): Promise<MailStatus> {
-  const words = wordsIn(await board.agent.serve(MailOperation.Status));
+  const words = wordsOf(await board.agent.serve(MailOperation.Status));
   if (words.length < 4) throw new RigError("its answer about messages makes no sense");
   const [id, ticket, up, down, delivered, ...ring] = words;
   const oldest = (delivered ?? 0) % Mail.Journal;
@@ -47,11 +48,11 @@ export async function sendMessage(
   session: AppBoards,
   { from, to, message }: Sending,
 ): Promise<boolean> {
-  const text = wordsIn(encodeJson(message, "message"));
+  const text = wordsOf(encodeJson(message, "message"));
   const board = from === undefined ? firstAnswering(session.boards) : session.boards[from];
   requireUse(board, "messages");
   const address = await addressOf(session, to);
   const { ticket } = await board.required(mailStatus(board));
   const answer = board.agent.serve(MailOperation.Post, [ticket, address, ...text]);
-  return wordsIn(await board.required(answer))[0] !== Receipt.Full;
+  return wordsOf(await board.required(answer))[0] !== Receipt.Full;
 }

@@ -2,6 +2,7 @@
 import { crc32 } from "node:zlib";
 import { MailOperation, Setting, SettingAt } from "../../firmware/format/mail.ts";
 import { RigError } from "../../src/errors.ts";
+import { wordsOf } from "../console/reply.ts";
 import {
   type AppBoard,
   type AppBoards,
@@ -10,7 +11,7 @@ import {
   type SettingRecord,
   uses,
 } from "./board.ts";
-import { decodeJson, encodeJson, wordsIn } from "./json.ts";
+import { decodeJson, encodeJson } from "./json.ts";
 
 /** @param known a record that the board need not send again */
 export async function readRecord(
@@ -18,7 +19,7 @@ export async function readRecord(
   known?: SettingRecord,
 ): Promise<SettingRecord | undefined> {
   const bytes = await board.agent.serve(MailOperation.ReadSetting, [known?.crc ?? 0]);
-  const words = wordsIn(bytes);
+  const words = wordsOf(bytes);
   if (words.length < SettingAt.Words) return words[SettingAt.Version] ? known : undefined;
   const isSound = (crc32(bytes.subarray(0, 4 * SettingAt.Crc)) | 0) === words[SettingAt.Crc];
   const json = bytes.subarray(4 * SettingAt.Text, 4 * SettingAt.Crc);
@@ -42,7 +43,7 @@ export async function writeSetting(
   value: unknown,
   index?: number,
 ): Promise<void> {
-  const text = wordsIn(encodeJson(value, "setting"));
+  const text = wordsOf(encodeJson(value, "setting"));
   const board = index === undefined ? firstAnswering(boards) : boards[index];
   requireUse(board, "setting");
   const records = await Promise.all(
@@ -55,7 +56,7 @@ export async function writeSetting(
   const rivals = records.filter((each) => JSON.stringify(each?.value) !== JSON.stringify(value));
   const known = Math.max(0, ...rivals.map((record) => record?.version ?? 0));
   const answer = board.agent.serve(MailOperation.WriteSetting, [known, ...text]);
-  if (wordsIn(await board.required(answer))[0]) return;
+  if (wordsOf(await board.required(answer))[0]) return;
   const isLast = records.some((record) => record?.version === Setting.MostVersion);
   const why = isLast
     ? "the setting's version is at its maximum. `slopenet remove` erases it"

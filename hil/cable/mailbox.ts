@@ -13,9 +13,6 @@ const TAGS = 2 ** (32 - Relay.TagShift);
 const FRESH_STARTS = 3;
 const TIMES_KEPT = 8;
 
-/** Its first and last words are not for arguments. */
-export const MOST_ARGUMENTS: number = Request.MostWords - 2;
-
 /** No packet gets to the board and back. That says nothing of the board itself. */
 export class UnreachableError extends SilenceError {}
 
